@@ -37,7 +37,7 @@ class Listings:
     def __init__(self, work: Work) -> None:
         self.all: list[Listing] = []
         characters, lines = MOST_CHARACTERS, MOST_LINES
-        for origin, text in _sources(work):
+        for origin, text in sources_in(work):
             shown = re.split(r"\r\n?|\n", text[:characters].rstrip())[:lines]
             characters, lines = characters - len(text), lines - max(len(shown), 1)
             is_small = MOST_CHARACTERS - characters <= MOST_COLOURED
@@ -76,7 +76,8 @@ def file_names(work: Work) -> list[str]:
     return sorted({*work.files, *(file.hold.place for file in work.unread)})
 
 
-def _sources(work: Work) -> Iterator[tuple[str, str]]:
+def sources_in(work: Work) -> Iterator[tuple[str, str]]:
+    """Each file of code and each notebook's cell, under the name that verdicts call it."""
     for name, content in sorted(work.code.items()):
         if not name.lower().endswith(".ipynb"):
             yield name, content[: 4 * MOST_CHARACTERS].decode("utf-8-sig", errors="replace")

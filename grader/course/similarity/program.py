@@ -1,0 +1,87 @@
+"""What a submission defines, as syntax trees. Both grammars are tree-sitter's."""
+
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from grader.course.similarity.graph import TooLarge
+
+#: Of the processor, for one submission. A lab's takes a few thousandths of this.
+MOST_SECONDS = 1
+_STEPS_BETWEEN_CHECKS = 32
+
+
+@dataclass(eq=False)
+class Source:
+    """A file, or a notebook's cell."""
+
+    origin: str
+    text: str
+    #: Whether a function in it was graded. Other files may be drafts.
+    is_graded: bool
+    #: What the parser read. It has the same lines as the text.
+    code: bytes = b""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def text_of(self, node: Node | None) -> str:
+        return self.code[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+
+class Syntax(NamedTuple):
+    """A function, a class, a constant or a statement."""
+
+    node: Node
+    source: Source
+    #: The class that it is a member of.
+    owner: Node | None = None
+
+    @property
+    def line_numbers(self) -> range:
+        code, start = self.source.code, self.node.start_byte
+        first = code.count(b"\n", 0, start) + 1
+        return range(first, first + code[start : self.node.end_byte].rstrip().count(b"\n") + 1)
+
+    @property
+    def lines(self) -> list[str]:
+        numbers = self.line_numbers
+        return self.source.lines[numbers.start - 1 : numbers.stop - 1]
+
+
+@dataclass
+class Program:
+    #: By name, in the order of the files. A class's members have a dot before their names.
+    definitions: dict[str, list[Syntax]] = field(default_factory=dict)
+    #: For each name that an import gives, what its module calls it.
+    imports: dict[str, str] = field(default_factory=dict)
+    #: The names under which its own files can be imported.
+    modules: set[str] = field(default_factory=set)
+    deadline: float = field(default_factory=lambda: time.thread_time() + MOST_SECONDS)
+    _steps: int = 0
+
+    def define(self, name: str, definition: Syntax) -> None:
+        self.definitions.setdefault(name, []).append(definition)
+
+    def find(self, name: str, near: Source | None = None) -> Syntax | None:
+        """The last of that name: in the same source if it has one, or else in a graded one."""
+        if not (found := self.definitions.get(name)):
+            return None
+        return max(reversed(found), key=lambda each: (each.source is near, each.source.is_graded))
+
+    def is_late(self) -> bool:
+        return time.thread_time() > self.deadline
+
+    def step(self) -> None:
+        self._steps += 1
+        if not self._steps % _STEPS_BETWEEN_CHECKS and self.is_late():
+            raise TooLarge
+
+
+def parts(node: Node | None) -> list[Node]:
+    """Without punctuation and comments."""
+    return [each for each in node.named_children if not each.is_extra] if node else []

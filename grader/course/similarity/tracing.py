@@ -1,0 +1,242 @@
+"""Following a function's syntax tree into a graph. This is what both languages have in common.
+
+Nothing is run. Both sides of an `if` are followed, and a loop's body is followed once. The
+student's own helpers are followed too, so that moving code into one changes nothing.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from grader.course.similarity.graph import Graph, Value
+from grader.course.similarity.program import Program, Syntax, parts
+
+#: The variable that holds what a function has returned so far.
+RESULT = "<result>"
+#: They call a function for each element of their other arguments.
+_MAPPING = ("map", "arrayfun", "cellfun")
+_ONLY_TALK = ("print", "disp", "display", "fprintf", "assert", "warn", "warning", "info", "debug")
+
+Variables = dict[str, Value]
+
+
+class Closure(NamedTuple):
+    function: Syntax
+    #: Those around it, where it is nested in another.
+    variables: Variables
+    #: The object that a method is called on.
+    bound: tuple[Value, ...] = ()
+
+
+class Branch(NamedTuple):
+    #: None for the `else`.
+    condition: Node | None
+    body: list[Node]
+
+
+class Exit(Enum):
+    """How a run of statements ends."""
+
+    GOES_ON = auto()
+    JUMPS = auto()
+    RAISES = auto()
+
+
+class Tracer(ABC):
+    """For one task. Calls of `closed` functions, which are other tasks, are not followed."""
+
+    def __init__(self, program: Program, closed: Mapping[Node, str], task: Syntax) -> None:
+        self.program, self.task, self.graph = program, task, Graph(task)
+        self.variables: Variables = {}
+        self.source = task.source
+        self.closures: dict[Value, Closure] = {}
+        #: What it does besides returning, such as drawing.
+        self.effects: list[Value] = []
+        #: Every function that was followed, the task's own first.
+        self.visited: dict[Syntax, None] = {}
+        self._closed = closed
+        self._calling: list[Node] = []
+
+    @abstractmethod
+    def results(self) -> list[Value]:
+        """Traces the task, and gives all that it returns or does."""
+
+    @abstractmethod
+    def expression(self, node: Node) -> Value: ...
+
+    @abstractmethod
+    def statement(self, node: Node) -> Exit:
+        """Any statement but an `if`."""
+
+    @abstractmethod
+    def branches(self, node: Node) -> list[Branch]:
+        """Those of an `if`."""
+
+    @abstractmethod
+    def parameters(self, function: Syntax) -> list[tuple[str, Node | None]]:
+        """Each with its default."""
+
+    @abstractmethod
+    def returned(self, function: Node) -> Value:
+        """Traces a function's body, once its parameters are set."""
+
+    def value(self, node: Node | None) -> Value:
+        self.program.step()
+        return self.expression(node) if node else self.graph.make("None")
+
+    def text_of(self, node: Node | None) -> str:
+        return self.source.text_of(node)
+
+    def values(self, nodes: Sequence[Node]) -> list[Value]:
+        return [self.value(node) for node in nodes]
+
+    def run(self, statements: Sequence[Node]) -> Exit:
+        for at, node in enumerate(statements):
+            self.program.step()
+            if node.type == "if_statement":
+                exit, is_done = self._choose(self.branches(node), statements[at + 1 :])
+                if is_done:
+                    return exit
+            else:
+                self.graph.here = Syntax(node, self.source)
+                if (exit := self.statement(node)) != Exit.GOES_ON:
+                    return exit
+        return Exit.GOES_ON
+
+    def literal(self, number: str) -> Value:
+        try:
+            return self.graph.number(float(number))
+        except ValueError:  # It is complex, or not decimal.
+            return self.graph.make(number)
+
+    def string(self, quoted: str) -> Value:
+        """A word may be a key or an option. Longer text is a caption, which is free to change."""
+        word = quoted.strip("'\"")
+        return self.graph.make(f"'{word}'" if " " not in word else "text")
+
+    def in_header(self, node: Node | None) -> Value:
+        """A condition or a loop's range. Its line is marked without the lines of its body."""
+        if node:
+            self.graph.here = Syntax(node, self.source)
+        return self.value(node)
+
+    def give_back(self, value: Value) -> Exit:
+        earlier = self.variables.get(RESULT)
+        self.variables[RESULT] = value if earlier is None else self.graph.make("or", earlier, value)
+        return Exit.JUMPS
+
+    def element_of(self, values: Value) -> Value:
+        """A loop over elements looks the same as one over their indices."""
+        graph = self.graph
+        label, inner = graph.labels[values], graph.parts[values]
+        if label == "range" and inner:
+            return graph.make("each", *inner)
+        if label == "zip":
+            return graph.make("list", *map(self.element_of, inner))
+        whole = inner[0] if label == "enumerate" and inner else values
+        position = self.element_of(graph.apply("range", graph.apply("len", whole)))
+        if whole != values:
+            return graph.make("list", position, self.element_of(whole))
+        return graph.apply("index", values, position)
+
+    def repeat_while(self, condition: Node | None, body: Sequence[Node]) -> None:
+        """`while i < n` counts as a `for` loop."""
+        sides = parts(condition)
+        is_count = condition and len(sides) == 2 and condition.children[1].type in ("<", "<=")
+        if is_count and (start := self.variables.get(name := self.text_of(sides[0]))) is not None:
+            end = self.in_header(sides[1])
+            self.variables[name] = self.graph.make("each", start, end)
+        elif (test := self.in_header(condition)) not in self.graph.numbers:
+            self.effects.append(test)
+        self.run(body)
+
+    def function(self, closure: Closure) -> Value:
+        value = self.graph.make("function", self.graph.number(len(self.closures)))
+        self.closures[value] = closure
+        return value
+
+    def call(self, callee: Value, args: list[Value], keywords: Variables) -> Value:
+        graph = self.graph
+        if callee in self.closures:
+            return self.follow(self.closures[callee], args, keywords)[0]
+        if graph.parts[callee]:
+            return graph.make("call", callee, *args, *keywords.values())
+        return self.call_library(graph.labels[callee], args, keywords)
+
+    def call_library(self, name: str, args: list[Value], keywords: Variables) -> Value:
+        graph = self.graph
+        args = [*args, *(keywords[key] for key in sorted(keywords))]
+        if name in _MAPPING and args:
+            return graph.make("each of", self.call(args[0], [*map(self.element_of, args[1:])], {}))
+        # A function that is handed to a library, as to an optimiser, counts by what it computes.
+        args = [self.on_any_arguments(self.closures[a]) if a in self.closures else a for a in args]
+        return graph.apply(name, *args)
+
+    def note_effect(self, value: Value) -> None:
+        if self.graph.labels[value] not in _ONLY_TALK:
+            self.effects.append(value)
+
+    def on_any_arguments(self, closure: Closure) -> Value:
+        count = len(self.parameters(closure.function)) - len(closure.bound)
+        return self.follow(closure, [self.graph.make(f"argument {n}") for n in range(count)], {})[0]
+
+    def follow(
+        self, closure: Closure, args: list[Value], keywords: Variables
+    ) -> tuple[Value, Variables]:
+        """What a call returns, and the function's variables at its end."""
+        function, graph = closure.function, self.graph
+        outside = self.variables, self.source, graph.here
+        self.source, given = function.source, iter([*closure.bound, *args])
+        own = {}
+        for name, default in self.parameters(function):
+            value = next(given, keywords.get(name))
+            own[name] = self.value(default) if value is None else value
+        if function.node in self._calling:
+            result = graph.make("itself", *own.values())
+        elif self._calling and function.node in self._closed:
+            result = graph.make(f"task {self._closed[function.node]}", *own.values())
+        else:
+            self.visited[function] = None
+            self.variables = closure.variables | own
+            self.variables.pop(RESULT, None)
+            self._calling.append(function.node)
+            result, own = self.returned(function.node), self.variables
+            self._calling.pop()
+        self.variables, self.source, graph.here = outside
+        return result, own
+
+    def _choose(self, branches: list[Branch], rest: Sequence[Node]) -> tuple[Exit, bool]:
+        """If one side jumps, the `rest` after the `if` is the other's, and is then done too."""
+        if not branches or not branches[0].condition:
+            return self.run(branches[0].body if branches else ()), False
+        condition, before = self.in_header(branches[0].condition), self.variables
+        header = self.graph.here
+        self.variables = dict(before)
+        first, yes = self.run(branches[0].body), self.variables
+        self.variables = before
+        second, is_done = self._choose(branches[1:], () if first == Exit.GOES_ON else rest)
+        no = self.variables
+        if first == Exit.GOES_ON and second != Exit.GOES_ON:
+            self.variables = yes
+            first, yes, is_done = self.run(rest), self.variables, True
+        elif first == Exit.GOES_ON:
+            is_done = False
+        elif not is_done:
+            second = self.run(rest) if second == Exit.GOES_ON else second
+            no, is_done = self.variables, True
+
+        self.graph.here = header
+        if Exit.RAISES in (first, second):  # A check of the arguments computes nothing.
+            self.variables = no if first == Exit.RAISES else yes
+            return second if first == Exit.RAISES else first, is_done
+        self.variables = yes | no
+        for name in yes.keys() & no.keys():
+            if yes[name] != no[name]:
+                self.variables[name] = self.graph.apply("if", condition, yes[name], no[name])
+        if (RESULT in yes) != (RESULT in no):
+            sides = (side.get(RESULT, self.graph.make("None")) for side in (yes, no))
+            self.variables[RESULT] = self.graph.apply("if", condition, *sides)
+        return Exit.GOES_ON if Exit.GOES_ON in (first, second) else Exit.JUMPS, is_done
