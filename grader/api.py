@@ -3,7 +3,7 @@
 import os
 import secrets
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,12 +57,14 @@ def grade_class(
     overrides: StrPath | None = None,
     worksheet: StrPath | None = None,
     data: StrPath | None = None,
+    earlier: Sequence[StrPath] = (),
     jobs: int | None = None,
     trust: bool = False,
 ) -> list["Result"]:
     """Grade a download into an output folder, as `grader grade` does."""
     files = [_existing(each) if each else None for each in (data, policy, overrides, worksheet)]
-    with open_batch(lab, _existing(submissions), Path(out), *files, trust=trust) as batch:
+    source, years = _existing(submissions), [_existing(folder) for folder in earlier]
+    with open_batch(lab, source, Path(out), *files, earlier=years, trust=trust) as batch:
         for _ in batch.run(jobs or cores()):
             pass
     return read_results(out)
@@ -77,11 +79,11 @@ def read_results(out: StrPath) -> list["Result"]:
 
 @contextmanager
 def open_batch(
-    lab: "Lab | StrPath", source: Path | Fetcher, out: Path, *files: Path | None, trust: bool
+    lab: "Lab | StrPath", source: Path | Fetcher, out: Path, *files: Path | None, earlier: Sequence[Path] = (), trust: bool
 ) -> Iterator["Batch"]:
     """`files` are the data, the policy, the overrides and the worksheet."""
     download = source if isinstance(source, Path) else None
-    with launcher_for(trust, _folder_of(lab), download, out, files[0]) as launcher:
+    with launcher_for(trust, _folder_of(lab), download, out, files[0], *earlier) as launcher:
         from grader.course.batch import Batch
         from grader.course.store import CourseFiles, Store
         from grader.lms.downloads.roster import read_class
@@ -94,7 +96,7 @@ def open_batch(
         with closing(Store(out, loaded.name)) as store:
             roster = roster(out, names) if callable(roster) else roster
             given = CourseFiles(*files)
-            yield Batch(loaded, roster, store, given, launcher, with_worksheet, confined=not trust)
+            yield Batch(loaded, roster, store, given, launcher, with_worksheet, confined=not trust, earlier=earlier)
 
 
 @contextmanager

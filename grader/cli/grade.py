@@ -46,6 +46,15 @@ def grade(
             help="Moodle's grading worksheet, for times, extensions and drafts.",
         ),
     ] = None,
+    earlier: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="DIR",
+            exists=True,
+            file_okay=False,
+            help="An earlier year's output folder, to compare the class with. Can be repeated.",
+        ),
+    ] = None,
     jobs: Annotated[
         int | None,
         Option(metavar="N", min=1, help="Submissions to run at once. [default: all cores]"),
@@ -55,8 +64,8 @@ def grade(
     """Grade a class: grades, and a feedback page for every student.
 
     Run it again into the same DIR to grade only what changed. DIR remembers --policy,
-    --overrides and --worksheet. Exits with 0 if everyone was graded, 1 if some work is held, and 2
-    on a wrong call.
+    --overrides, --worksheet and --earlier. Exits with 0 if everyone was graded, 1 if some work is
+    held, and 2 on a wrong call.
     """
     token, is_address = take_token(), looks_like_an_address(submissions)
     if not (is_address or (submissions and Path(submissions).exists())):
@@ -64,7 +73,8 @@ def grade(
     with ExitStack() as stack:
         source = _from_canvas(stack, submissions, token) if is_address else Path(submissions)
         files = (data, policy, overrides, worksheet)
-        batch = stack.enter_context(api.open_batch(lab, source, out, *files, trust=trust))
+        opened = api.open_batch(lab, source, out, *files, earlier=earlier or (), trust=trust)
+        batch = stack.enter_context(opened)
         from grader.cli.progress import follow
 
         updates = follow(batch, jobs or api.cores())

@@ -1,7 +1,8 @@
 """Grading a class into an output folder. Only what changed since the last run is run again."""
 
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from grader.course.overrides import Decisions, read_overrides
 from grader.course.papers import Paper
 from grader.course.policy import policy_in
 from grader.course.provenance import Provenance
+from grader.course.similarity.folder import FolderComparison
+from grader.model.similarity import ShortList
 from grader.course.store import CourseFiles, Record, Store, Terms
 from grader.errors import GraderError
 from grader.intake.files import Refused
@@ -57,6 +60,7 @@ class Batch:
         with_worksheet: WorksheetReader,
         *,
         confined: bool,
+        earlier: Sequence[Path] = (),
     ) -> None:
         self.roster, self.store = roster, store
         self.students = _everyone(roster, store)
@@ -72,6 +76,7 @@ class Batch:
         self._grader = self._assignment.grader(launcher, store.seed)
         self._provenance = Provenance.of_run(self._grader.plan, files.data, confined=confined)
         self._folder = MarkedFolder(store.folder)
+        self._comparison = FolderComparison(store.folder, lab, repr(self._provenance), earlier)
         self._terms = Terms(
             scheme=self._assignment.scheme,
             overrides=self._decisions,
@@ -101,8 +106,13 @@ class Batch:
             pool.shutdown(wait=False, cancel_futures=True)
             self._stopped = True
         self._folder.note_shared_answers()
+        self._comparison.finish()
         self._folder.publish(always=True)
         self.store.finish()
+
+    def alike(self) -> ShortList | None:
+        """The submissions that are unusually alike, once the run has ended."""
+        return self._folder.short_list()
 
     def _update(self, student: str, submission: Submission | None) -> StudentUpdate:
         with ExitStack() as turn:
@@ -123,6 +133,7 @@ class Batch:
         paper = Paper(self._terms, record)
         _bind_marks(paper, earlier)
         result = paper.plain if self._stopped else self._folder.save(paper, work)
+        self._comparison.add(record, work, decisions.team or record.receipt.team)
         moved = before is not None and before.score != result.score
         is_retimed = earlier and _timing(earlier.receipt) != _timing(record.receipt)
         cause = "what the LMS says of it" if is_retimed else "the policy or an override"

@@ -22,10 +22,13 @@ from grader.course.overrides import read_overrides
 from grader.course.papers import NOT_RERUN, Paper
 from grader.course.policy import policy_in
 from grader.course.scheme import Scheme, Worth
+from grader.course.similarity.short_list import short_list
 from grader.course.store import Shelves, Terms, read_versioned, require_applied, write_whole
 from grader.errors import GraderError
 from grader.intake.work import Work
 from grader.model.results import Result
+from grader.model.similarity import ShortList
+from grader.reports.similarity import similarity_csv
 from grader.reports.feedback import feedback_page
 from grader.reports.overview import class_page, shared_answers
 from grader.reports.review import review_page
@@ -114,9 +117,19 @@ class MarkedFolder(Shelves):
         with self._writing():
             results = list(paced(self._results_in_brief()))
             write_whole(self.folder / "grades.csv", grades_csv(paced(results)))
-            report = class_page(paced(results), self.terms().strays)
+            if alike := self._short_list():
+                write_whole(self.folder / "similarity.csv", similarity_csv(alike))
+            report = class_page(paced(results), alike, self.terms().strays)
             write_whole(self.folder / "index.html", report.encode())
             write_whole(self.folder / _PUBLISHED, _place_in(log).encode())
+
+    def short_list(self) -> ShortList | None:
+        with self._writing():
+            return self._short_list()
+
+    def _short_list(self) -> ShortList | None:
+        self._marks.refresh(self.actions)
+        return (findings := self.findings()) and short_list(findings, self._marks)
 
     def note_shared_answers(self) -> None:
         """Who answers alike is known only at the end of a run. Their review pages then say so."""

@@ -15,9 +15,10 @@ from grader.course.papers import Group, Paper, short_name
 from grader.course.store import Record, Terms
 from grader.errors import GraderError
 from grader.intake.work import Work
+from grader.model.similarity import Findings, Pair, SideBySide
 
 _T = TypeVar("_T")
-_OF_NO_ATTEMPT = ("rubric", "leave", "due", "comment")
+_OF_NO_ATTEMPT = ("rubric", "leave", "dismiss", "due", "comment")
 
 
 class Source(Protocol):
@@ -32,6 +33,11 @@ class Source(Protocol):
     def record(self, student: str) -> Record | None: ...
 
     def work(self, student: str) -> Work: ...
+
+    def findings(self) -> Findings | None:
+        """Which submissions are unusually alike. None if they have not been compared."""
+
+    def side_by_side(self, pair: Pair) -> SideBySide: ...
 
     def actions(self, start: int) -> list[Action]: ...
 

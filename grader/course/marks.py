@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 
 #: A `rubric` is a comment with its points, and a `tick` applies one. `leave` takes a student out of
-#: a group. `line` is a comment on code. From `change` on, they are about the whole submission.
+#: a group, and `dismiss` takes submissions that are alike off that list. `line` is a comment on
+#: code. From `change` on, they are about the whole submission.
 Kind = Literal[
-    "rubric", "tick", "score", "leave", "line", "change", "grade", "due", "submitted", "comment"
-]
+    "rubric", "tick", "score", "leave", "dismiss", "line",
+    "change", "grade", "due", "submitted", "comment",
+]  # fmt: skip
 
 
 class Conflict(GraderError):

@@ -21,10 +21,12 @@ from grader.errors import GraderError
 from grader.intake.work import Work
 from grader.model.paths import file_stem
 from grader.model.results import FORMAT, Receipt, Result
+from grader.model.similarity import Findings, Pair, SideBySide
 from grader.tables import TextFile
 
 _T = TypeVar("_T")
 _STATE, _POLICY, _OVERRIDES = "grader.json", "policy.toml", "overrides.csv"
+FINDINGS = "similarity/findings.json"
 _FOLDERS = ("feedback", "results", "review", "stored", "stored/work")
 
 
@@ -151,6 +153,13 @@ class Shelves:
     def result(self, student: str) -> Result | None:
         return _read_if_whole(self._file("results", student, "json"), Result)
 
+    def findings(self) -> Findings | None:
+        return _read_if_whole(self.folder / FINDINGS, Findings)
+
+    def side_by_side(self, pair: Pair) -> SideBySide:
+        path = (self.folder / FINDINGS).with_name(f"pair-{pair.key}.json")
+        return msgspec.json.decode(path.read_bytes(), type=SideBySide)
+
     def save_found(self, record: Record, work: Work) -> None:
         student = record.result.student
         write_whole(self._file("stored/work", student, "msgpack"), encoded(work))
@@ -192,7 +201,7 @@ class Store(Shelves):
     def __init__(self, folder: Path, lab: str) -> None:
         super().__init__(folder)
         self._state_file = path = folder / _STATE
-        outputs = (*_FOLDERS, "grades.csv", "index.html")
+        outputs = (*_FOLDERS, "grades.csv", "index.html", "similarity", "similarity.csv")
         if not path.exists() and any((folder / name).exists() for name in outputs):
             raise GraderError(f"{folder} holds results or pages, but no {_STATE}. Use another.")
         folder.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,8 @@ from grader.model.paths import file_stem
 from grader.model.results import Result, TaskResult
 from grader.reports import wording
 from grader.reports.pages import render
+from grader.reports.similarity import name_of
+from grader.model.similarity import ShortList
 
 #: The distribution has a band for each tenth of the maximum, and one for full marks or more.
 _TENTHS = 10
@@ -64,7 +66,7 @@ def shared_answers(results: Iterable[Result]) -> dict[str, dict[str, int]]:
     return dict(shared)
 
 
-def class_page(results: Iterable[Result], strays: Sequence[str] = (), home: str = "") -> str:
+def class_page(results: Iterable[Result], alike: ShortList | None = None, strays: Sequence[str] = (), home: str = "") -> str:
     """The page `index.html`. Results are read once and not kept, so a class of any size fits."""
     tally = _Tally()
     for result in results:
@@ -75,6 +77,8 @@ def class_page(results: Iterable[Result], strays: Sequence[str] = (), home: str 
         "class.html",
         tally=tally,
         home=home,
+        alike=alike,
+        name_of=name_of,
         search={"plain": _PLAIN, "titles": {id: task.title for id, task in tally.tasks.items()}},
         scores=scores,
         median=statistics.median(scores) if scores else None,

@@ -1,5 +1,6 @@
 """A submission boiled down to numbers, without all that the starter gave it."""
 
+import logging
 import re
 from array import array
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ _COMMENT = {"python": re.compile(r"#(.*)"), "matlab": re.compile(r"%(.*)")}
 #: In MATLAB, the comments under a function's first line are its help, which the starter writes.
 _HELP = re.compile(r"\A.*(?:\n[ \t]*+%.*)*")
 _WORD = re.compile(r"\w+")
+_log = logging.getLogger(__name__)
 
 
 class Profile(Struct, array_like=True):
@@ -58,6 +60,15 @@ class Starter:
     def read(self, result: Result, work: Work) -> Reading:
         places = {task.id: task.place for task in result.tasks}
         return Reading(work, result.language, places, self.supplied)
+
+    def profile_of(self, result: Result, work: Work) -> Profile:
+        """Never raises, since no grade may depend on it."""
+        try:
+            return self.profile(self.read(result, work), wrong_answers_in(result))
+        except Exception as error:
+            _log.warning("%s is not compared with the class: %r", result.student, error)
+            written = (task.id for task in result.tasks if task.place)
+            return Profile(result.language, {}, [], dict.fromkeys(written, "could not be followed"))
 
     def profile(self, reading: Reading, wrong_answers: dict[int, str]) -> Profile:
         parts = {

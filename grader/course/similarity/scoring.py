@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from grader.course.similarity.profile import Profile
 
@@ -52,7 +51,12 @@ class _Sharing:
     """Who has which numbers. Each number has a weight, which falls as more students have it."""
 
     def __init__(self, held: dict[int, tuple[Numbers, Amounts]], voices: Amounts) -> None:
-        """`held` is by row: a submission's numbers, and how much each counts for it."""
+        """`held` is by row: a submission's numbers, and how much each counts for it.
+
+        `voices` is by row too, and is below 1 for the members of a team.
+        """
+        from scipy.sparse import csr_array
+
         sizes = np.zeros(len(voices), np.intp)
         sizes[list(held)] = [len(numbers) for numbers, _ in held.values()]
         rows = np.repeat(np.arange(len(voices), dtype=np.int32), sizes)
@@ -70,7 +74,7 @@ class _Sharing:
         self._rare, self._counts = distinct[is_rare], counts[is_rare]
 
     def with_everyone(self, rows: Rows) -> tuple[Rows, Rows, Amounts]:
-        """For each pair that shares any: its place among `rows`, the other's row, and the weight."""
+        """For each pair that shares any: a place in `rows`, the other's row, and the weight."""
         shared = (self.matrix[rows] @ self._transposed).tocoo()
         return shared.row, shared.col, shared.data
 

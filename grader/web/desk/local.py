@@ -17,7 +17,8 @@ from grader.course.marked_folder import MarkedFolder
 from grader.course.marking import Marking
 from grader.errors import GraderError
 from grader.reports.pages import render
-from grader.web.desk.routes import Posted, back, desk_routes
+from grader.web.desk.exchange import Posted, back
+from grader.web.desk.routes import desk_routes
 from grader.web.desk.seat import Seat
 from grader.web.service.gate import Gate
 

@@ -16,55 +16,13 @@ from grader.reports.feedback import feedback_page
 from grader.reports.listings import file_names
 from grader.reports.table import grades_csv
 from grader.web.desk import views
+from grader.web.desk.alike import alike_routes
+from grader.web.desk.exchange import Posted, back, download, seated
 from grader.web.desk.forms import Form, paper_of
 from grader.web.desk.seat import HIDING_COOKIE, Seat
 
-_OWN_PAGE = re.compile(r"(\./|work|students|history|gradebook)\?(.*)")
-
-
-async def _posted(request: Request) -> dict[str, str]:
-    """The address is a secret already. This is for one who has learnt it."""
-    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
-    own = (None, "null", f"{request.url.scheme}://{request.url.netloc}")
-    if site != "same-origin" if site else origin not in own:
-        raise HTTPException(403, "Another site cannot post to the desk.")
-    return {name: str(value) for name, value in (await request.form(max_files=0)).items()}
-
-
-Posted = Annotated[dict[str, str], Depends(_posted)]
-
-
-def back(fields: dict[str, str], said: str = "") -> Response:
-    """To the page that the form was on."""
-    found = _OWN_PAGE.fullmatch(fields.get("back", ""))
-    page, query = found.groups() if found else ("./", "")
-    kept = dict(parse_qsl(query, keep_blank_values=True)) | {"said": said}
-    return RedirectResponse(f"{page}?{urlencode(kept)}", 303)
-
-
-def download(content: bytes, name: str, media_type: str) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-    return Response(content, headers=headers, media_type=media_type)
-
-
-@contextmanager
-def seated(seat: Seat) -> Iterator[None]:
-    """The class as it is now. What goes wrong becomes an answer that says why."""
-    try:
-        with seat.marking.current():
-            yield
-    except Conflict as error:
-        raise HTTPException(409, str(error)) from error
-    except (GraderError, OSError) as error:
-        raise HTTPException(422, str(error)) from error
-    except (KeyError, IndexError):
-        raise
-    except LookupError as error:
-        raise HTTPException(404, str(error)) from error
-
-
 def desk_routes(take_seat: Callable[..., Seat]) -> APIRouter:
-    routes = APIRouter()
+    routes = alike_routes(take_seat)
     Taken = Annotated[Seat, Depends(take_seat)]
 
     @routes.get("/")

@@ -14,8 +14,10 @@ from fastapi.responses import HTMLResponse
 
 from grader.course.marking import Marking
 from grader.course.papers import Paper, short_name
+from grader.model.similarity import Author
 from grader.reports import wording
 from grader.reports.pages import render
+from grader.reports.similarity import name_of
 
 HIDING_COOKIE = "hide-names"
 _SHORTEST_MASKED = 3
@@ -56,16 +58,18 @@ class Seat:
         paper = self.marking.papers.get(student)
         return wording.who(paper.plain) if paper else student
 
+    def name_of_author(self, author: Author) -> str:
+        return f"Student {short_name(author.id)[:6]}" if self.hides_names else name_of(author)
+
     def when(self, time: datetime) -> str:
         return f"{time.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
 
-    def mask(self, paper: Paper, files: Sequence[str]) -> Callable[[str], str]:
-        """Takes the student's name, ids and file names out of a text, if names are hidden."""
+    def mask(self, names: Sequence[str], files: Sequence[str]) -> Callable[[str], str]:
+        """If names are hidden, it takes these names, ids and file names out of a text."""
         if not self.hides_names:
             return str
-        receipt = paper.record.receipt
-        ids = [paper.student, *receipt.other_ids]
-        words = {*ids, *re.findall(r"[^\W\d_]+", f"{receipt.name} {paper.student}")}
+        plain = " ".join(name.partition("@")[0] for name in names)
+        words = {*names, *re.findall(r"[^\W\d_]+", plain)}
         others = {
             name.lower(): f"file{number}{PurePosixPath(name).suffix}"
             for number, name in enumerate(files, 1)

@@ -132,7 +132,7 @@ def work_page(seat: Seat, query: Mapping[str, str]) -> Response:
         files=[(name, name in work.files, SHOWN.get(suffix_of(name), "")) for name in files],
         listings=listings,
         faults=[anchor for each in places for place in each if (anchor := listings.anchor(place))],
-        hide=seat.mask(paper, files),
+        hide=seat.mask([student, result.name, *result.other_ids], files),
         pile=pile,
         way=_way(marking, pile, Step(student, item), query.get("scope", "")),
         group=group and paper.groups[group],
@@ -178,6 +178,7 @@ def described(seat: Seat, decision: Decision) -> str:
         "due": "extension until",
         "submitted": "handed in on",
         "comment": "comment",
+        "dismiss": "dismissed from the list of submissions that are alike",
     }[decision.kind]
     parts = (
         "removed:" * decision.is_removal,

@@ -14,6 +14,9 @@ from grader.course.marking import Marking
 from grader.course.marks import Action, Marks
 from grader.course.papers import Paper
 from grader.course.provenance import Provenance
+from grader.course.similarity.comparison import Comparison, Entry
+from grader.course.similarity.profile import Starter
+from grader.model.similarity import Author, Findings, Pair, SideBySide
 from grader.course.store import Record, Terms
 from grader.intake.files import Refused
 from grader.intake.work import Work, read_work
@@ -67,6 +70,10 @@ class StoredClass:
         self._terms = terms_of(service, lab)
         self._stamp: object = None
         self._shown: dict[str, Any] = {}
+        self._starter = Starter.of(service.labs[lab].lab)
+        self._comparing = threading.Lock()
+        self._entries: dict[object, Entry] = {}
+        self._comparison = Comparison([], self._starter)
         self.marking = Marking(self)
 
     def terms(self) -> Terms:
@@ -92,6 +99,31 @@ class StoredClass:
     def work(self, student: str) -> Work:
         job = self._service.jobs.find(self.shown_job(student))
         return work_of(self._service, job) if job else Work()
+
+    def findings(self) -> Findings:
+        """Only the attempts that are new since the last time are read."""
+        with self._comparing:
+            shown = shown_attempts(self._database, self._assignment).values()
+            if self._entries.keys() != set(shown):
+                self._entries = {row: self._entries.get(row) or self._entry(row) for row in shown}
+                self._comparison = Comparison(list(self._entries.values()), self._starter)
+            return self._comparison.findings
+
+    def side_by_side(self, pair: Pair) -> SideBySide:
+        return self._comparison.side_by_side(pair)
+
+    def _entry(self, row: Any) -> Entry:
+        def load() -> tuple[Result, Work]:
+            job = self._job(row.id)
+            return record_of(job).result, work_of(self._service, job)
+
+        author = Author(row.student, self._job(row.id).name)
+        return Entry(author, row.student, self._starter.profile_of(*load()), load)
+
+    def _job(self, id: str) -> Job:
+        if not (job := self._service.jobs.find(id)):
+            raise LookupError("That attempt has been deleted.")
+        return job
 
     def actions(self, start: int) -> list[Action]:
         return _actions(self._database, self._assignment, start)

@@ -17,7 +17,9 @@ from grader.reports.overview import class_page, shared_answers
 from grader.reports.review import review_page
 from grader.reports.table import grades_csv
 from grader.reports.wording import points
-from grader.web.desk.routes import Posted, back, desk_routes, download, seated
+from grader.web.desk.exchange import Posted, back, download, seated
+from grader.web.desk.routes import desk_routes
+from grader.course.similarity.short_list import short_list
 from grader.web.desk.seat import Attempt, Seat
 from grader.web.lti.classes import StoredClass, record_of, shown_attempts, work_of
 from grader.web.lti.sessions import COOKIE_FLAGS, Session
@@ -28,6 +30,8 @@ from grader.web.service.outbox import send_again
 
 #: So many assignments' classes stay in memory.
 _OPEN_DESKS = 16
+#: Gives the class of an assignment, which is set on a lab.
+_Classes = Callable[[str, str], StoredClass]
 
 
 def staff_routes(tool: Tool) -> APIRouter:
@@ -36,15 +40,14 @@ def staff_routes(tool: Tool) -> APIRouter:
             raise Declined(403, "Only the course's staff can see this.")
         return session
 
-    routes = APIRouter()
-    routes.include_router(_report_routes(tool, of_staff), prefix="/class")
-    routes.include_router(_desk_routes(tool, of_staff), prefix="/desk")
+    routes, stored_class = APIRouter(), lru_cache(_OPEN_DESKS)(partial(StoredClass, tool.service))
+    routes.include_router(_report_routes(tool, of_staff, stored_class), prefix="/class")
+    routes.include_router(_desk_routes(tool, of_staff, stored_class), prefix="/desk")
     return routes
 
 
-def _desk_routes(tool: Tool, of_staff: Callable[..., Session]) -> APIRouter:
+def _desk_routes(tool: Tool, of_staff: Callable[..., Session], stored_class: _Classes) -> APIRouter:
     Staff = Annotated[Session, Depends(of_staff)]
-    stored_class = lru_cache(_OPEN_DESKS)(partial(StoredClass, tool.service))
 
     def attempts(session: Session, student: str) -> list[Attempt]:
         shown = stored_class(session.assignment, session.lab).shown_job(student)
@@ -123,7 +126,7 @@ def _outcome(job: Job) -> str:
     )
 
 
-def _report_routes(tool: Tool, of_staff: Callable[..., Session]) -> APIRouter:
+def _report_routes(tool: Tool, of_staff: Callable[..., Session], stored_class: _Classes) -> APIRouter:
     routes = APIRouter()
     Staff = Annotated[Session, Depends(of_staff)]
 
@@ -144,7 +147,12 @@ def _report_routes(tool: Tool, of_staff: Callable[..., Session]) -> APIRouter:
 
     @routes.get("/index.html")
     def overview(request: Request, session: Staff) -> Response:
-        return tool.report(request, class_page(results(session), home="../"), has_script=True)
+        stored = stored_class(session.assignment, session.lab)
+        findings = stored.findings()
+        with stored.marking.current():
+            alike = short_list(findings, stored.marking.marks)
+        page = class_page(results(session), alike, home="../")
+        return tool.report(request, page, has_script=True)
 
     @routes.get("/grades.csv")
     def grades(session: Staff) -> Response:

@@ -1,0 +1,159 @@
+"""Comparing the class of one `grader grade`, and keeping what that finds in the output folder."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.course.similarity.comparison import Comparison, Entry
+from grader.course.similarity.profile import Profile, Starter
+from grader.course.similarity.short_list import groups_of
+from grader.course.store import FINDINGS, Record, Shelves, read_versioned, write_whole
+from grader.errors import GraderError
+from grader.intake.work import Work
+from grader.lab.definition import Lab
+from grader.model.results import FORMAT, Result
+from grader.model.similarity import Author, Findings
+from grader.reports.similarity import pair_page
+
+#: So many pairs get a page, or one for every ten submissions if that is more.
+_MOST_PAGES = 100
+
+
+class _Earlier(Struct):
+    """The `--earlier` of earlier runs."""
+
+    format: int
+    folders: list[str]
+
+
+class _Cache(Struct):
+    #: A digest of all that the findings were made from.
+    basis: str = ""
+    profiles: dict[str, Profile] = {}
+
+
+class FolderComparison:
+    """`add` is safe to call from several threads. `version` changes with the lab and the grader."""
+
+    def __init__(self, out: Path, lab: Lab, version: str, earlier: Sequence[Path]) -> None:
+        self._shelves, self._findings = Shelves(out), out / FINDINGS
+        self._folder = self._findings.parent
+        self._title, self._starter, self._version = lab.title, Starter.of(lab), version
+        for folder in earlier:
+            _require_comparable(folder, out, lab)
+        self._earlier = list(dict.fromkeys(folder.resolve() for folder in earlier))
+        if not earlier and (remembered := self._folder / "earlier.json").exists():
+            self._earlier = [*map(Path, read_versioned(remembered, _Earlier).folders)]
+        self._cache = _Cache()
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            content = (self._folder / "profiles.msgpack").read_bytes()
+            self._cache = msgspec.msgpack.decode(content, type=_Cache)
+        self._entries: dict[str, tuple[str, Entry]] = {}
+
+    def add(self, record: Record, work: Work, team: str) -> None:
+        student = record.result.student
+        team = f"team {team}" if team else f"student {student}"
+        self._add(self._shelves, record, Author(student, record.receipt.name), team, work)
+
+    def finish(self) -> None:
+        self._entries = dict(sorted(self._entries.items()))
+        missing = self._add_earlier_years()
+        self._folder.mkdir(exist_ok=True)
+        if self._earlier:
+            remembered = _Earlier(FORMAT, [*map(str, self._earlier)])
+            write_whole(self._folder / "earlier.json", msgspec.json.encode(remembered))
+        entries = [entry for _, entry in self._entries.values()]
+        basis = _digest(missing, [(key, e.author, e.team) for key, e in self._entries.values()])
+        if basis == self._cache.basis and self._shelves.findings():
+            return
+        (self._folder / "profiles.msgpack").unlink(missing_ok=True)  # In case of a kill meanwhile.
+        comparison = Comparison(entries, self._starter)
+        comparison.findings.missing = missing
+        self._write_pages(comparison, max(_MOST_PAGES, len(entries) // 10))
+        write_whole(self._findings, msgspec.json.encode(comparison.findings))
+        cache = _Cache(basis, {key: entry.profile for key, entry in self._entries.values()})
+        write_whole(self._folder / "profiles.msgpack", msgspec.msgpack.encode(cache))
+
+    def _add(
+        self, shelves: Shelves, record: Record, author: Author, team: str, work: Work | None = None
+    ) -> None:
+        tasks = [(task.place, task.fingerprint) for task in record.result.tasks]
+        key = _digest(self._version, record.provenance, tasks)
+        if not (profile := self._cache.profiles.get(key)):
+            profile = self._starter.profile_of(record.result, work or shelves.work(author.student))
+        load = partial(_load, shelves, author.student)
+        self._entries[author.id] = key, Entry(author, team, profile, load)
+
+    def _add_earlier_years(self) -> list[str]:
+        """Returns the folders that are gone. One who takes the course again may reuse their work."""
+        present = [entry for _, entry in self._entries.values()]
+        teams = {
+            text.casefold(): entry.team
+            for entry in present
+            for text in filter(None, (entry.author.student, entry.author.name))
+        }
+        for year, folder in _named(self._earlier):
+            for record in _records(shelves := Shelves(folder)):
+                author = Author(record.result.student, record.receipt.name, year)
+                own = teams.get(author.student.casefold()) or teams.get(author.name.casefold())
+                self._add(shelves, record, author, own or f"earlier {author.id}")
+        return [str(folder) for folder in self._earlier if not (folder / "results").is_dir()]
+
+    def _write_pages(self, comparison: Comparison, most: int) -> None:
+        """Where not all pairs can have one, those that link their groups together come first."""
+        findings = comparison.findings
+        ranked = [
+            (at >= len(group.authors) - 1, pair)
+            for group in groups_of(findings.pairs)
+            for at, pair in enumerate(group.pairs)
+        ]
+        written = set()
+        for number, (_, pair) in enumerate(sorted(ranked, key=lambda each: each[0])):
+            pair.has_page = number < most
+            if pair.has_page:
+                written.add(pair.key)
+                both = comparison.side_by_side(pair)
+                page = pair_page(self._title, pair, both)
+                write_whole(self._folder / f"pair-{pair.key}.json", msgspec.json.encode(both))
+                write_whole(self._folder / f"pair-{pair.key}.html", page.encode())
+        for path in self._folder.glob("pair-*"):
+            if path.stem.removeprefix("pair-") not in written:
+                path.unlink()
+
+
+def _require_comparable(folder: Path, out: Path, lab: Lab) -> None:
+    if folder.resolve() == out.resolve():
+        raise GraderError(f"--earlier {folder} is this run's own folder. Give an earlier year's.")
+    tasks, records = {task.id for task in lab.tasks}, _records(Shelves(folder))
+    if not any(task.id in tasks for record in records for task in record.result.tasks):
+        raise GraderError(
+            f"--earlier {folder} holds no results for any task of the lab {lab.name}. "
+            "Give the --out folder of an earlier `grader grade`."
+        )
+
+
+def _records(shelves: Shelves) -> Iterator[Record]:
+    return filter(None, map(shelves.record, shelves.students()))
+
+
+def _load(shelves: Shelves, student: str) -> tuple[Result, Work]:
+    if not (record := shelves.record(student)):
+        raise GraderError(f"{shelves.folder} has changed during this run. Grade again.")
+    return record.result, shelves.work(student)
+
+
+def _named(folders: list[Path]) -> Iterator[tuple[str, Path]]:
+    """Each under its own name, with as many of its parents' as it takes to tell them apart."""
+    length = 1
+    while len({folder.parts[-length:] for folder in folders}) < len(folders):
+        length += 1
+    return (("/".join(folder.parts[-length:]), folder) for folder in folders)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:32]
