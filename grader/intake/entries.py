@@ -4,7 +4,8 @@ import os
 import re
 import stat
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,13 +17,13 @@ ARCHIVE_ENDING = re.compile(
 )
 OUTSIDE = "points outside the submission"
 
-_CLUTTER = {
-    *("__MACOSX", "Thumbs.db", "desktop.ini"),
-    *("__pycache__", "node_modules", "selfcheck", "site-packages"),
-}
-#: A virtual environment's own folders, which are full of links. Work may lie beside them.
+#: What operating systems put into folders and zips.
+SYSTEM_FILES = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
+_CLUTTER = {*SYSTEM_FILES, "__pycache__", "node_modules", "site-packages"}
+#: A virtual environment's own folders, which are full of links.
 _OF_AN_ENVIRONMENT = {"bin", "etc", "include", "Include", "lib64", "Scripts", "share"}
-_ENVIRONMENT_MARK = "pyvenv.cfg"
+#: What a kit puts into its `selfcheck` folder.
+_OF_A_KIT = {"kit.json", "__init__.py", "checks.py", "grader", "templates"}
 
 
 class Entry(NamedTuple):
@@ -41,9 +42,10 @@ def entries_at(path: Path) -> Iterator[Entry]:
     waiting = [path]
     while waiting:
         folder = waiting.pop()
-        is_environment = folder.name == "venv" or (folder / _ENVIRONMENT_MARK).exists()
-        for child in sorted(folder.iterdir()):
-            if is_clutter(child.name) or (is_environment and child.name in _OF_AN_ENVIRONMENT):
+        children = sorted(folder.iterdir())
+        supplied = _supplied(folder.name, {child.name for child in children})
+        for child in children:
+            if is_clutter(child.name) or child.name in supplied:
                 continue
             status = child.lstat()
             if stat.S_ISDIR(status.st_mode):
@@ -60,26 +62,35 @@ def disk_entry(path: Path, name: str, status: os.stat_result) -> Entry:
 def own_entries(members: Collection[Entry]) -> Iterator[Entry]:
     """An archive's members, without its folders and the clutter."""
     paths = [PurePosixPath(member.name) for member in members]
-    environments = {path.parts[:-1] for path in paths if path.name == _ENVIRONMENT_MARK}
+    files_in: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for path in paths:
+        files_in[path.parts[:-1]].add(path.name)
     for member, path in zip(members, paths, strict=True):
         if points_outside(member.name):
             yield member._replace(name=printable(str(path)), flaw=OUTSIDE)
-        elif member.name.rpartition("/")[2] not in ("", ".") and _is_own(path.parts, environments):
+        elif member.name.rpartition("/")[2] not in ("", ".") and _is_own(path.parts, files_in):
             yield member._replace(name=printable(str(path)))
 
 
-def _is_own(parts: tuple[str, ...], environments: set[tuple[str, ...]]) -> bool:
+def _is_own(parts: tuple[str, ...], files_in: Mapping[tuple[str, ...], set[str]]) -> bool:
     return not any(
-        is_clutter(part)
-        or (
-            part in _OF_AN_ENVIRONMENT and (parts[:i] in environments or "venv" in parts[i - 1 : i])
-        )
-        for i, part in enumerate(parts)
+        is_clutter(part) or part in _supplied(folder, files_in.get(parts[:depth], ()))
+        for depth, (folder, part) in enumerate(zip(("", *parts), parts, strict=False))
     )
 
 
+def _supplied(folder: str, files: Collection[str]) -> Collection[str]:
+    """The names in this folder that a virtual environment or a kit put there.
+
+    The folder is never skipped as a whole, because a student may have saved work in it.
+    """
+    if folder == "venv" or "pyvenv.cfg" in files:
+        return _OF_AN_ENVIRONMENT
+    return _OF_A_KIT if folder == "selfcheck" and "kit.json" in files else ()
+
+
 def is_clutter(name: str) -> bool:
-    """What editors, systems and the kit leave beside a student's work."""
+    """Whether an editor, a system or a package manager left it beside a student's work."""
     return name in _CLUTTER or name.startswith(".") or name.endswith(("~", ".asv", ".pyc"))
 
 

@@ -44,7 +44,7 @@ def _require_nothing_to_lose(out: Path, archive: Path) -> None:
     released = _released_in(out)
     for path in filter(Path.is_file, out.rglob("*")):
         name = path.relative_to(out)
-        if released and any(map(is_clutter, name.parts)):
+        if released and (name == Path(MANIFEST) or any(map(is_clutter, name.parts))):
             continue
         if released.get(name.as_posix()) != digest(path.read_bytes()):
             raise GraderError(f"{path} is not as a release left it. Move it, or use another --out.")

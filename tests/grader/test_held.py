@@ -8,6 +8,7 @@ import pytest
 
 from tests.browser import PHONE, chromium, open_page, scrolls_sideways  # noqa: F401
 from tests.commands import RIGHT_TOY, ROOT, TOY_LAB, grader, notebook, results_in, write
+from tests.downloads import zipped
 from tests.grader.lms.samples import CANVAS
 from tests.octave import needs_octave
 
@@ -40,7 +41,11 @@ OWN_FAULT = {
     "beside_an_unused_package.py": mean("np.sum(x)", "import absent\n"),
     "beside_an_unused_file.py": mean("np.sum(x)", "data = open('absent.txt')\nx = data\n"),
     "beside_a_slow_experiment.py": mean("np.sum(x)", "import os\nx = os._exit(1)\n"),
-    "nickname.py": mean("plt.mean(x)", "import plt\n"),
+    "nickname.py": mean("stats.tmean(x)", "import stats\n"),
+    "typo_in_math.py": mean("fsum(x) / len(x)", "from maths import fsum\n"),
+    "variable_from_the_start.py": mean("sum(x) / len(x)", "sum = 0\n"),
+    "variable_called.py": mean("total(x) / len(x)") + "total = 0\n",
+    "beside_a_reused_name.py": mean("sum(x, axis=0)", "def n(): ...\n") + "n = n()\n",
     "quoted_argument.py": mean("open('x')"),
     "with_a_fallback.py": mean(
         "np.sum(tqdm(x))", "try: from absent import tqdm\nexcept ImportError: tqdm = list\n"
@@ -54,7 +59,25 @@ OWN_FAULT = {
     "equal_rivals/a.py": SUMS,
     "equal_rivals/b.py": SUMS.replace("np.sum(x)", "x.sum()"),
 }
+TOTAL = "def total(x):\n    return np.sum(x)\n"
+#: Each may well have worked at home. It is held for this cause.
+MAY_BE_RIGHT = {
+    "helper_like_math": ("package", mean("maths.total(x) / len(x)", "import maths\n")),
+    "helper_like_a_nickname": ("package", mean("average(x)", "from stats import average\n")),
+    "package_like_scipy": ("package", mean("sp.Environment(x)", "import simpy as sp\n")),
+    "reused_helper": ("reuse", mean("total(x) / len(x)", TOTAL) + "total = total([1, 2])\n"),
+    "reused_in_a_loop": ("reuse", mean("next(map(total, [x])) / len(x)", TOTAL) + "for total in [1]: pass\n"),
+    "reused_builtin": ("reuse", mean("sum(x) / len(x)") + "sum = np.sum([1, 2])\n"),
+    "reused_import": ("reuse", mean("math.fsum(x) / len(x)", "import math\n") + "math = 1.0\n"),
+}  # fmt: skip
+KIT = {"selfcheck/kit.json": "{}", "selfcheck/grader/sums.py": SUMS, "toy_lab.py": STUBS}
 OTHERS = {
+    **{f"{student}.py": source for student, (_, source) in MAY_BE_RIGHT.items()},
+    "own_selfcheck/toy_lab.py": STUBS,
+    "own_selfcheck/selfcheck/checks.py": RIGHT_TOY,
+    **{f"within_a_kit/{name}": text for name, text in KIT.items()},
+    "within_a_kit/selfcheck/mine.py": RIGHT_TOY,
+    "within_a_zipped_kit.zip": zipped(KIT | {"selfcheck/mine.py": RIGHT_TOY}),
     "package.py": NEEDS_A_PACKAGE,
     "package_and_a_slip.py": NEEDS_A_PACKAGE.replace("x - mean(x)", "x + mean(x)"),
     "only_when_hidden.py": mean("np.mean(x) if x[0] < 99 else __import__(f'secret{x[0]:.0f}')"),
@@ -88,6 +111,23 @@ def causes(result):
 @pytest.mark.parametrize("student", sorted({n.split("/")[0].split(".")[0] for n in OWN_FAULT}))
 def test_a_students_own_fault_is_graded(graded, student):
     assert (graded[student]["status"], graded[student]["score"]) == ("graded", 4)
+
+
+@pytest.mark.parametrize("student", MAY_BE_RIGHT)
+def test_what_may_have_worked_at_home_is_held(graded, student):
+    assert causes(graded[student]) == [MAY_BE_RIGHT[student][0]]
+    assert graded.verdicts(student) == ["held", "passed", "passed"]
+
+
+def test_a_reused_name_is_shown_where_it_is_reused(graded):
+    reason = graded["reused_helper"]["reason"]
+    assert reason.endswith("`total`, which a variable replaces in reused_helper.py, line 14.")
+
+
+@pytest.mark.parametrize("student", ["own_selfcheck", "within_a_kit", "within_a_zipped_kit"])
+def test_only_the_kits_own_files_are_skipped_in_a_folder_named_selfcheck(graded, student):
+    assert (graded[student]["score"], graded.notes(student)) == (6, [])
+    assert "<b>5</b> / 5 + 1 bonus" in graded.page(student)
 
 
 def test_a_held_task_has_no_grade_and_the_others_are_graded(graded):

@@ -14,6 +14,7 @@ from grader.intake.archives import Members, members_of, zip_entries
 from grader.intake.entries import (
     ARCHIVE_ENDING,
     CODE_ENDING,
+    SYSTEM_FILES,
     Entry,
     composed,
     disk_entry,
@@ -23,8 +24,6 @@ from grader.intake.entries import (
     stem_of,
 )
 from grader.intake.files import Refused, read_entries
-
-_SYSTEM_FILES = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class Node(ABC):
@@ -53,7 +52,7 @@ class Node(ABC):
     @cached_property
     def children(self) -> list["Node"]:
         found = self._list() if self.is_folder else ()
-        kept = (c for c in found if c.name not in _SYSTEM_FILES and not c.name.startswith("._"))
+        kept = (c for c in found if c.name not in SYSTEM_FILES and not c.name.startswith("._"))
         return sorted(kept, key=lambda child: child.name)
 
     def child(self, name: str) -> "Node | None":

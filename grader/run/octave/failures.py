@@ -17,7 +17,7 @@ from grader.run.octave.folder import Folder
 from grader.run.octave.installation import LIBRARY
 from grader.run.octave.layout import Layout
 from grader.run.octave.rewriting import SET_ASIDE
-from grader.run.octave.sources import Body, Definition, parts
+from grader.run.octave.sources import Body, Call, Definition, parts
 
 MOST_FRAMES = 8
 #: What the runner sends is shorter, but student code can speak in its place.
@@ -134,8 +134,8 @@ class Failures:
             return "matlab", f"{failure.message:.200}"
         if identifier == "grader:misuse" or "assert" in (file.stem for file in inner):
             return None
-        if failure.undefined and self._is_matlabs(failure, where):
-            return "matlab", lacking(failure.undefined)
+        if failure.undefined and where and (text := self._why_undefined(failure, *where)):
+            return "matlab", text
         if failure.file and failure.writes:
             return "sandbox", f"It writes `{failure.file:.200}`, which is not possible here."
         if failure.file:
@@ -150,21 +150,41 @@ class Failures:
             return "matlab", text
         return None
 
-    def _is_matlabs(self, failure: _Failure, where: tuple[Definition, int] | None) -> bool:
+    def _why_undefined(self, failure: _Failure, definition: Definition, line: int) -> str:
+        """Why the undefined name may exist in MATLAB. It is empty if the name is a student's slip.
+
+        No list has every toolbox's functions. So a call of an unlisted name is a slip only if it
+        is shaped like indexing, or if the name is within a letter of one that we know.
+        """
         name = failure.undefined
-        if where is None or name not in self._names_at(*where):
-            return False
+        if name not in self._names_at(definition, line):
+            return ""
         if name in vocabulary.LACKING | vocabulary.PACKAGES:
-            return True
-        # Octave's list has words such as `sigma` and `labels`, which are more often slips.
-        body, span = _statement(*where)
-        is_called = any(c.name == name and c.node.start_byte in span for c in body.calls)
-        return failure.is_matlabs and is_called and name not in self._variables
+            return lacking(name)
+        body, span = _statement(definition, line)
+        calls = [call for call in body.calls if call.name == name and call.node.start_byte in span]
+        # The lists have words such as `sigma` and `labels`, which are more often variables.
+        if not calls or name in self._variables:
+            return ""
+        if failure.is_matlabs or name in vocabulary.matlab_functions():
+            return lacking(name)
+        known = {*self._own_names, *vocabulary.matlab_functions(), *vocabulary.library()}
+        if not any(map(_is_function_call, calls)) or _is_nearly_in(name, known):
+            return ""
+        return f"It calls `{name}`, which is neither in Octave nor handed in. MATLAB may have it."
 
     @cached_property
     def _variables(self) -> set[str]:
+        """The tasks' parameters, and the variables of the code that runs."""
         parameters = (name for task in self._plan.tasks for name in task.parameters)
         return set(parameters).union(*(body.variables for body in self._folder.rewriter.strings))
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        """Every name that the lab or any of the student's files gives a meaning."""
+        tasks = (name for task in self._plan.tasks for name in task.all_names)
+        bodies = (body for each in self._layout.sources for body in (each.top, *each.functions))
+        return self._variables.union(tasks, *({body.name, *body.variables} for body in bodies))
 
     def _names_at(self, definition: Definition, line: int) -> set[str]:
         body, span = _statement(definition, line)
@@ -210,6 +230,22 @@ def _statement(definition: Definition, line: int) -> tuple[Body, range]:
     span = definition.source.statement_span(line)
     earlier = [body for body in definition.bodies if body.span[0] < span.stop]
     return (earlier or definition.bodies)[-1], span
+
+
+def _is_function_call(call: Call) -> bool:
+    """False for a word without brackets, and for `a(:)` or `a(end)`, which can only be indexing."""
+    is_indexing = any(arg.type in ("spread_operator", "end_keyword") for arg in call.args)
+    return call.node.type == "function_call" and not is_indexing
+
+
+def _is_nearly_in(name: str, known: set[str]) -> bool:
+    """Whether it is a known name but for its case, or one letter added, lost, changed or moved."""
+
+    def shortened(word: str) -> set[str]:
+        return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
+
+    ours = shortened(name.lower())
+    return any(ours & shortened(word.lower()) for word in known if abs(len(word) - len(name)) < 2)
 
 
 def _handles(body: Body) -> set[str]:

@@ -90,12 +90,23 @@ LACKING = _words("""
     isbetween ismembertol isoutlier isuniform jsondecode jsonencode kde makedist mape matches
     matlabFunction memoize mle mnpdf mustBeFolder mustBeSorted mustBeSparse mustBeUnderlyingType
     mustBeValidVariableName mvksdensity namedargs2cell nanstd nansum nanvar negloglik normalize
-    normlike numunique paddata pagectranspose pageinv pagemldivide pagemtimes pagenorm parallelplot
+    normc normlike normr numunique
+    paddata pagectranspose pageinv pagemldivide pagemtimes pagenorm parallelplot
     parfeval piechart readcell readlines readmatrix readstruct readtable resize rmoutliers rmse rng
     scatterhist scatterhistogram smoothdata splitapply stackedplot str2sym struct2table swarmchart
-    sym syms table tensorprod tilenum timeit timetable topkrows trimdata uiaxes uifigure uigetdir
+    sumsqr sym syms
+    table tensorprod tilenum timeit timetable topkrows trimdata uiaxes uifigure uigetdir
     uigetfile uniquetol violinplot vpa writecell writelines writematrix writestruct writetable
 """)
+
+
+@cache
+def matlab_functions() -> frozenset[str]:
+    """The functions of MATLAB without its toolboxes, as Pygments lists them for highlighting."""
+    from pygments.lexers.matlab import MatlabLexer
+
+    patterns = (rule[0] for rule in MatlabLexer.tokens["root"])
+    return frozenset(word for pattern in patterns for word in getattr(pattern, "words", ()))
 
 
 @cache

@@ -1,11 +1,13 @@
 """An exception from student code: what to show of it, and whether it may not be their fault."""
 
 import ast
+import builtins
 import difflib
 import errno
 import inspect
 import locale
 import os
+import pkgutil
 import re
 import sys
 import traceback
@@ -19,14 +21,22 @@ import numpy as np
 
 from grader.model.holds import Cause, Hold
 from grader.model.shared import CHECKS_FILE
-from grader.run.python import magics, sources
+from grader.run.python import magics, sources, syntax
+from grader.run.python.needs import bound_by
 
 MOST_FRAMES = 8
 LONGEST_ERROR = 1_000
 #: other_versions.txt knows these. Of any other library, a missing name may be in another version.
 _SURVEYED = ("numpy", "scipy", "matplotlib", "mpl_toolkits", "pylab", "math")
-#: No machine has packages of these names. They are what people call the parts of others.
-_NICKNAMES = ("np", "plt", "pyplot", "norm", "stats", "loadmat")
+#: What people call parts of these libraries, and then import as if it were a package.
+_NICKNAMES = {
+    "np": "numpy",
+    "plt": "matplotlib.pyplot",
+    "pyplot": "matplotlib.pyplot",
+    "norm": "scipy.stats.norm",
+    "stats": "scipy.stats",
+    "loadmat": "scipy.io.loadmat",
+}
 #: Any other error of the system's is taken for the sandbox's refusal.
 _OWN_FAULTS = (errno.EBADF, errno.EEXIST, errno.EINVAL, errno.EISDIR)
 _HERE = Path(__file__).resolve().parent
@@ -93,7 +103,7 @@ class Failure:
                 break
             if failure._own:
                 place = "{0.filename}, line {0.lineno}".format(failure._own[-1][1])
-            if found := failure._of_the_machine() or failure._of_a_library():
+            if found := failure._of_the_machine() or failure._of_a_library() or failure._of_reuse():
                 return Hold(*found, place)
             earlier = failure.error.__cause__ or failure.error.__context__
             failure = Failure(earlier, self._root) if earlier else None
@@ -140,6 +150,27 @@ class Failure:
             return _other_version(f"`{known_as}`", owner)
         if isinstance(self.error, TypeError | AttributeError | ValueError):
             return self._of_a_keyword() or self._of_an_array_of_one()
+        return None
+
+    def _of_reuse(self) -> _Doubt | None:
+        """A function needs a helper whose name the script reuses further down, for a variable.
+
+        At home the function may have run before that line did, as with `total = total(x)`.
+        """
+        if not self._node or self._own[-1][1].name == "<module>":
+            return None
+        frame, at = self._own[-1]
+        names = {node.id for node in ast.walk(self._node) if isinstance(node, ast.Name)}
+        for name in sorted(names.difference(frame.f_locals).intersection(frame.f_globals)):
+            value = frame.f_globals[name]
+            if f"{type(value).__name__}' object is not callable" in str(self.error):
+                place = _place_of_reuse(name, at, syntax.DEFINITIONS + syntax.IMPORTS)
+            elif isinstance(self.error, AttributeError) and self._missing()[0] is value:
+                place = _place_of_reuse(name, at, (ast.ClassDef, *syntax.IMPORTS))
+            else:
+                continue
+            if place:
+                return "reuse", f"It needs `{name}`, which a variable replaces in {place}."
         return None
 
     def _missing(self) -> tuple[Any, str]:
@@ -235,14 +266,64 @@ class Failure:
                 yield from ast.walk(statement.node)
 
 
+def _place_of_reuse(name: str, use: traceback.FrameSummary, kinds: tuple[type, ...]) -> str:
+    """Where top-level code, below this use of a name, first turns that name into a variable.
+
+    It is empty unless the name was Python's own, or was defined by a statement of these kinds.
+    """
+    was_defined, is_below = name in vars(builtins), False
+    for statement in _all_statements():
+        if name in bound_by(statement):
+            if isinstance(statement.node, kinds):
+                was_defined = True
+            elif was_defined and not isinstance(statement.node, syntax.DEFINITIONS):
+                return statement.place if is_below else ""
+        if statement.node and statement.origin == use.filename:
+            is_below |= _last_line(statement.node) >= (use.lineno or 0)
+    return ""
+
+
+def _all_statements() -> Iterator[sources.Statement]:
+    return (statement for statements in sources.origins.values() for statement in statements)
+
+
 def _missing_package(name: str) -> _Doubt | None:
-    """None for a misspelling of a library that everyone has."""
-    for known in difflib.get_close_matches(name.lower(), _SURVEYED, cutoff=0.74):
-        if abs(len(known) - len(name)) <= 1:
+    """None if the name is a slip for a library that everyone has.
+
+    A similar name does not show that, since `maths` may be a helper that was not handed in. The
+    library must also have everything that the code takes from the missing module.
+    """
+    similar = difflib.get_close_matches(name.lower(), _SURVEYED, cutoff=0.74)
+    taken = _taken_from(name)
+    for library in [_NICKNAMES[name]] if name in _NICKNAMES else similar:
+        if taken and all(_exists(library + path.removeprefix(name)) for path in taken):
             return None
-    if name in _NICKNAMES:
-        return None
     return "package", f"It imports `{name}`, which is neither installed for grading nor handed in."
+
+
+def _taken_from(package: str) -> set[str]:
+    """The full names, such as `maths.sqrt`, that the student's code uses from this package."""
+    nodes = [node for each in _all_statements() if each.node for node in ast.walk(each.node)]
+    paths: set[str] = set()
+    modules: dict[str, str] = {}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            paths |= {f"{node.module}.{alias.name}" for alias in node.names}
+        elif isinstance(node, ast.Import):
+            paths |= {alias.name for alias in node.names}
+            modules |= {alias.asname or alias.name: alias.name for alias in node.names}
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and (module := modules.get(ast.unparse(node.value))):
+            paths.add(f"{module}.{node.attr}")
+    return {path for path in paths if path.partition(".")[0] == package}
+
+
+def _exists(dotted_name: str) -> bool:
+    try:
+        pkgutil.resolve_name(dotted_name)
+    except (AttributeError, ImportError, ValueError):
+        return False
+    return True
 
 
 def _in_other_versions(owner: object, name: str) -> str:
