@@ -15,7 +15,7 @@ _DISPUTED = "The LMS marks this as late, but by the policy's due time and zone i
 class Lateness:
     def __init__(self, receipt: Receipt, policy: Policy, decided: Mapping[str, datetime]) -> None:
         """The instructor's `decided` times, `due` and `submitted`, outrank the LMS's."""
-        self._receipt, self._policy, self._decided = receipt, policy, decided
+        self._receipt, self._policy = receipt, policy
         self.submitted = decided.get("submitted") or _in_zone(
             receipt.submitted_at, policy.zone, receipt.zone_name
         )
@@ -27,8 +27,9 @@ class Lateness:
         self.due = due.astimezone(policy.zone) if due and policy.late_percent_per_day else None
 
     def holds(self) -> Iterator[Hold]:
+        """Work that may be late by an unknown time is held. It may have missed an extension too."""
         receipt = self._receipt
-        if not self.due or self._decided or (self.submitted and self.submitted.tzinfo):
+        if not self.due or (self.submitted and self.submitted.tzinfo):
             return
         if receipt.zone_name:
             why = f"Its time is in the zone {receipt.zone_name}, which is unknown or ambiguous."

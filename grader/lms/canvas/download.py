@@ -12,7 +12,7 @@ from grader.intake.entries import CODE, stem_of
 from grader.intake.files import Files
 from grader.lms.downloads.tree import Node
 from grader.lms.downloads.uploads import Upload
-from grader.model.results import Origin, Receipt
+from grader.model.results import Note, Origin, Receipt
 
 _REST = r"_(?:(?P<attachment>[1-9]\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_|late_)?anon_(?P<id>[A-Za-z0-9]+)(?P<name>)" + _REST)
@@ -46,16 +46,32 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
     if not _are_ids(list(chosen.values())):
         return []
     restore = partial(restore_names, names)
+    certain = {found[0].id for found in readings.values() if len(found) == 1}
     return [
         Upload(
             each.id,
             node,
             each.file,
-            Receipt(name=each.name, origin=each.origin, marked_late=each.is_late),
+            Receipt(
+                name=each.name,
+                origin=each.origin,
+                marked_late=each.is_late,
+                notes=[] if each.id in certain else _guess_notes(node, each, readings[node]),
+            ),
             restore=restore,
         )
         for node, each in sorted(chosen.items(), key=lambda pair: pair[1].attachment)
     ]
+
+
+def _guess_notes(node: Node, chosen: _Reading, readings: list[_Reading]) -> list[Note]:
+    """A flag for the instructor, since a wrong guess would give the grade to another student."""
+    others = " or ".join(each.id for each in readings if each is not chosen)
+    text = (
+        f"The download's name for this file was read as that of Canvas user {chosen.id}, but it "
+        f"could also be that of user {others}. Check whose work it is."
+    )
+    return [Note(text, node.name, needs_review=True)]
 
 
 def _readings(entry: str) -> Iterator[_Reading]:

@@ -61,6 +61,7 @@ def _latest(attempts: list[list[Upload]]) -> Submission:
 
 
 def _notes(uploads: list[Upload], earlier: list[list[Upload]]) -> Iterator[Note]:
+    yield from (note for upload in uploads for note in upload.receipt.notes)
     if earlier:
         text = (
             f"Of {len(earlier) + 1} attempts, only the latest was graded: "

@@ -36,19 +36,24 @@ class Matches:
 
 
 def read_ids(path: Path, known: Collection[str]) -> IdMap:
-    """`known` are all ids on either side. A first row that holds none of them is a header."""
+    """Read the `--ids` file. Its first row is a header if it holds none of the `known` ids.
+
+    A further column could hold anything, such as a group's number that happens to be somebody's
+    id. So it is read only under a header like the second column's: `member 1,member 2`.
+    """
     table = find_table(read_text(path), lambda cells: sum(map(bool, cells)) > 1)
     if table is None:
         raise GraderError(f"{path} needs two columns: the download's id, then the gradebook's.")
-    rows = [[_plain(text) for text in row.cells] for row in (table.header, *table.rows)]
-    if not set(map(_plain, known)).intersection(rows[0]):
-        labels = {re.sub(r"[\W\d_]", "", label): label for label in rows[0][1:] if label}
-        if len(labels) > 1 or "download" in labels:
-            raise GraderError(
-                f"{path} has the columns {', '.join(filter(None, rows[0]))}. Each one after the "
-                "first is read as a member's id in the gradebook. Keep the download's id first, "
-                "and delete the columns that hold anything else."
-            )
+    rows = [list(map(_normal_id, row.cells)) for row in (table.header, *table.rows)]
+    header = {} if set(map(_normal_id, known)).intersection(rows[0]) else dict(enumerate(rows[0]))
+    used = {at for row in rows for at, text in enumerate(row) if at and text}
+    labels = {re.sub(r"[\W\d_]", "", header.get(at, "")) for at in used}
+    if len(labels) > 1 or "download" in labels or (len(used) > 1 and "" in labels):
+        raise GraderError(
+            f"{path} has a column that may not hold the gradebook's ids. Keep the download's id "
+            "first, and delete the columns that hold anything else. For a team, give each member "
+            "a row of their own, or use the header: download,member 1,member 2"
+        )
     ids: IdMap = defaultdict(list)
     for first, *others in rows:
         ids[first] += filter(None, others)
@@ -63,9 +68,9 @@ def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Match
     for id, each in submissions.items():
         own[id], other[id] = {}, {}
         for given in (id, *each.other_ids):
-            mapped = dict.fromkeys(ids.get(_plain(given), ()), every)
-            plain = {_plain(given): _columns_for(each.origin, layout, is_own=given == id)}
-            (own if given == id else other)[id] |= mapped if _plain(given) in ids else plain
+            mapped = dict.fromkeys(ids.get(_normal_id(given), ()), every)
+            plain = {_normal_id(given): _columns_for(each.origin, layout, is_own=given == id)}
+            (own if given == id else other)[id] |= mapped if _normal_id(given) in ids else plain
     index = _Index(layout.students, [*own.values(), *other.values()])
     lines: list[dict[str, set[int]]] = [defaultdict(set), defaultdict(set)]
     matches = Matches()
@@ -73,7 +78,7 @@ def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Match
         for rank, keys in enumerate((other[id], own[id])):
             for key, columns in keys.items():
                 students = index.find(key, columns, prefer_first=not each.origin)
-                is_given = key == _plain(id) and key not in ids
+                is_given = key == _normal_id(id) and key not in ids
                 if len(students) > 1:
                     matches.unclear[id] = f"{key} fits {' and '.join(map(str, students))}"
                 elif students and is_given and _differ(layout, students[0], each, submissions):
@@ -90,7 +95,7 @@ def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Match
 
 
 def is_mapped(id: str, ids: IdMap) -> bool:
-    return _plain(id) in ids
+    return _normal_id(id) in ids
 
 
 def _columns_for(origin: Origin, layout: Layout, *, is_own: bool) -> range:
@@ -111,7 +116,7 @@ class _Index:
         for student in students:
             for column, key in zip(self._columns, student.ids, strict=True):
                 if key:
-                    column.setdefault(_plain(key), []).append(student)
+                    column.setdefault(_normal_id(key), []).append(student)
         self._fits = Counter(
             (at, key.isdecimal())
             for keys in wanted
@@ -152,5 +157,5 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", "".join(bare).casefold())
 
 
-def _plain(key: str) -> str:
+def _normal_id(key: str) -> str:
     return key.strip().casefold().removeprefix("#")

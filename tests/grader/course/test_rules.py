@@ -75,6 +75,14 @@ def test_a_week_of_lateness_extensions_and_marks(tmp_path):
     assert "mine.csv, which is gone" in run(tmp_path, expect=2)
 
 
+def test_an_extension_does_not_say_when_late_work_came(tmp_path):
+    write(tmp_path, {"class/ada_LATE_4021_880113_toy.py": RIGHT_TOY, "out/policy.toml": POLICY})
+    write(tmp_path, {"out/overrides.csv": "student,due\n4021,2027-03-07"})
+    assert [hold["cause"] for hold in run(tmp_path, expect=1)[0]["4021"]["holds"]] == ["late"]
+    write(tmp_path, {"out/overrides.csv": "student,due,submitted\n4021,2027-03-07,2027-03-08"})
+    assert scores(run(tmp_path)[0]) == {"4021": 5.85}
+
+
 def test_work_that_cannot_be_run_can_be_marked_by_hand(tmp_path):
     write(tmp_path, {"class/a.zip": "not a zip"})
     assert scores(run(tmp_path, expect=1)[0]) == {"a": None}

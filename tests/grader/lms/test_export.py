@@ -226,14 +226,22 @@ def test_anonymous_grading_in_canvas_is_named_with_the_way_out(export):
 
 
 @pytest.mark.parametrize(
-    "header", ["download,gradebook,group", "download,group,gradebook", "gradebook,download"]
+    "header",
+    [
+        *("download,gradebook,group", "download,group,gradebook", "gradebook,download"),
+        *("download,gradebook", "download,gradebook,", "download,,gradebook"),
+        *("", "78,900001,3"),  # No header, and the row of somebody who has left.
+    ],
 )
 def test_a_column_of_other_numbers_is_not_taken_for_ids(export, tmp_path, header):
     ids = write(tmp_path, {"ids.csv": f"{header}\n77,4021,4023"}) / "ids.csv"
     with pytest.raises(GraderError, match="delete the columns"):
         export(CANVAS.format(*EMPTY), "--ids", ids, scores={"77": 5})
-    ids.write_text("download,member 1,member 2\n77,4021,4023")
-    assert export(CANVAS.format(*EMPTY), "--ids", ids, scores={})[0] == CANVAS.format(20, "", 20)
+    for team in "download,member 1,member 2\n77,4021,4023", "77,4021,\n77,4023,":
+        ids.write_text(team)
+        assert export(CANVAS.format(*EMPTY), "--ids", ids, scores={})[0] == CANVAS.format(
+            20, "", 20
+        )
 
 
 def test_an_id_that_two_rows_share_fills_neither(export):

@@ -5,6 +5,7 @@ import zipfile
 from tests import downloads
 from tests.commands import RIGHT_TOY, TOY_LAB, grader, write
 from tests.downloads import ADA, BO, NAMESAKE, STUDENTS, ZOFIE
+from tests.grader.lms.samples import CANVAS
 
 NO_BONUS = RIGHT_TOY.partition("def scale")[0]
 ONLY_MEAN = RIGHT_TOY.partition("def centre")[0]
@@ -65,3 +66,16 @@ def test_brightspace(tmp_path):
     book = gradebook(header, row, BEFORE).encode()
     filled = upload(tmp_path, downloads.brightspace, book, "--ids", "ids.csv")
     assert filled.decode() == gradebook(header, row, AFTER)
+
+
+def test_a_canvas_name_that_fits_two_users_is_flagged_up_to_the_export(tmp_path):
+    names = ["team_12_4021_880113_toy.py", "team_13_4022_880114_toy.py"]
+    write(tmp_path / "class", dict.fromkeys(names, NO_BONUS))
+    write(tmp_path / "class", {"reyjo_4023_880119_toy.py": NO_BONUS})
+    write(tmp_path / "class", {"reyjo_4023_880120_2027_notes.txt": ""})  # The first file tells.
+    write(tmp_path, {"book": CANVAS.format("", "", "")})
+    grader("grade", TOY_LAB, "class", "--out", "graded", cwd=tmp_path)
+    options = ("--gradebook", "book", "--out", "up", "--column", "Toy lab")
+    printed = " ".join(grader("export", "graded", *options, cwd=tmp_path).stdout.split())
+    assert "holds no grade back (2): team_12 (4021)" in printed
+    assert "Canvas user 4021, but it could also be that of user 12." in printed
