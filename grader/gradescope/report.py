@@ -36,7 +36,7 @@ def results_json(result: Result, best_earlier: float = 0) -> str:
     review = any(note.needs_review for note in result.notes)
     return _json(
         score=result.score,
-        output=_text(map(_wrapped, lines)),
+        output=_text(map(_wrapped, [f"Score: {wording.score(result)}", *lines])),
         tests=tests,
         extra_data={"status": "graded", "needs_review": review},
     )
@@ -70,7 +70,7 @@ def _test(task: TaskResult) -> _Fields:
     prose += (f"Note: {note}" for note in task.notes)
     if task.failed_call and task.failed_call.about:
         prose.append(f"A call that fails: {task.failed_call.about}")
-    pieces = [("Your code", wording.marked_lines(task)), *wording.evidence(task)]
+    pieces = [("Your code", wording.marked_lines(task)), *wording.evidence(task.failed_call)]
     verbatim = (f"{name}:\n{textwrap.indent(text, '    ')}" for name, text in pieces if text)
     bonus = f" (bonus, up to {wording.points(task.max_score)})" if task.bonus else ""
     return {

@@ -191,6 +191,7 @@ def failed_call(
         call=task.show_call(name, with_columns(case) if columns else case),
         about=case.about,
         expected=task.show_result(case.expected),
+        has_other_answers=bool(task.check),
         actual=task.show_result(outcome.value) if isinstance(outcome, Returned) else "",
         traceback=outcome.traceback[-LONGEST_TRACEBACK:] if isinstance(outcome, Raised) else "",
         printed="" if isinstance(outcome, Stopped) else outcome.printed[:MOST_PRINTED],

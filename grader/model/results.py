@@ -28,6 +28,8 @@ class FailedCall(Struct, kw_only=True):
     call: str
     about: str = ""
     expected: str
+    #: The task has a check, so answers other than `expected` may be right too.
+    has_other_answers: bool = False
     #: Empty if the function did not return.
     actual: str = ""
     #: The student's own lines, then the error.

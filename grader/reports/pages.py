@@ -28,6 +28,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(prose=_prose, points=wording.points, counted=wording.count)
+    environment.filters.update(score=wording.score, labelled=wording.evidence)
     return environment
 
 

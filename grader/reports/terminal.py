@@ -59,8 +59,7 @@ def terminal_report(result: Result, *, colour: bool, width: int) -> str:
         screen.say(f"{wording.so_far(result)} {wording.NOT_GRADED}".strip())
     else:
         if not result.public_only:
-            score = f"{wording.points(result.score)} / {wording.points(result.max_score)}"
-            screen.say(f"Score: {score}", style=_BOLD)
+            screen.say(f"Score: {wording.score(result)}", style=_BOLD)
         screen.say(wording.summary(result), style=_BOLD if result.public_only else "")
     return "\n".join(screen.lines)
 
@@ -81,10 +80,12 @@ class _Screen:
         for line in textwrap.wrap(text, self.width, initial_indent=lead, subsequent_indent=hanging):
             self.line(line, style)
 
-    def quote(self, label: str, text: str) -> None:
-        """Verbatim and unwrapped, so that a call can be copied and run."""
-        for number, line in enumerate(text.expandtabs(4).splitlines()):
-            self.line(f"{_INDENT}{'' if number else label + ':':{_LABEL_WIDTH}}{line}")
+    def quote(self, labelled: list[tuple[str, str]]) -> None:
+        """Add texts in a column beside their labels. None is wrapped, so a call can be copied."""
+        width = max([_LABEL_WIDTH, *(len(f"{label}: ") for label, _ in labelled)])
+        for label, text in labelled:
+            for number, line in enumerate(text.expandtabs(4).splitlines()):
+                self.line(f"{_INDENT}{'' if number else label + ':':{width}}{line}")
 
     def heading(self, text: str) -> None:
         self.gap()
@@ -117,11 +118,10 @@ def _show_task(
         screen.say(f"Likely cause: {task.diagnosis}", _INDENT, _BOLD)
     for text in wording.where_to_look(task):
         screen.say(text, _INDENT, _BOLD)
-    screen.quote("Your code", wording.marked_lines(task))
+    screen.quote([("Your code", wording.marked_lines(task))])
     if task.failed_call and task.failed_call.about:
         screen.say(f"A call that fails: {task.failed_call.about}", _INDENT)
-    for name, text in wording.evidence(task):
-        screen.quote(name, text)
+    screen.quote(wording.evidence(task.failed_call))
     for note in task.notes:
         screen.say(f"Note: {note}", _INDENT)
     if len(screen.lines) > lines_before:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from grader.model.results import Adjustment, Result, SlipKind, TaskResult, Verdict
+from grader.model.results import Adjustment, FailedCall, Result, SlipKind, TaskResult, Verdict
 
 NOT_GRADED = "This is not a score of zero. It is held until a person has looked at it."
 HELD_IN_A_CHECK = "Grading could not judge this either, so change it before you hand in."
@@ -11,6 +11,23 @@ HELD_IN_A_CHECK = "Grading could not judge this either, so change it before you 
 class Standing(NamedTuple):
     kind: Literal["passed", "partial", "failed", "untried", "held"]
     label: str
+
+
+class Score(NamedTuple):
+    """A total as people read it, such as "20 / 20 + 4 bonus". A page may stress `earned`."""
+
+    earned: str
+    out_of: str
+
+    @classmethod
+    def of(cls, total: float, maximum: float, bonus: float = 0) -> "Score":
+        """`bonus` is part of `total`. Whatever lies above the maximum is shown as bonus too."""
+        bonus = round(max(bonus, total - maximum), 2)
+        on_top = f" + {points(bonus)} bonus" if bonus > 0 else ""
+        return cls(points(total - bonus), f"/ {points(maximum)}{on_top}")
+
+    def __str__(self) -> str:
+        return f"{self.earned} {self.out_of}"
 
 
 _FAILURES: dict[Verdict, str] = {
@@ -83,10 +100,22 @@ def mark(task: TaskResult, public_only: bool) -> str:
     """Points, or cases where hidden ones have not had their say."""
     if public_only:
         return f"{task.cases_passed} of {task.cases}"
-    score = points(task.score)
+    earned = points(task.score)
     if outcome(task).kind == "held":
-        score = f"{score}+" if task.score else "?"
-    return f"{score} / {points(task.max_score)}"
+        earned = f"{earned}+" if task.score else "?"
+    return f"{earned} / {points(task.max_score)}"
+
+
+def score(result: Result) -> Score:
+    """The grade, or the points so far. Its two parts add up to the number that is exported.
+
+    A cap or a penalty comes off the bonus first, so no bonus is shown that does not count.
+    """
+    required = sum(task.score for task in result.tasks if not task.bonus)
+    required += sum(question.score or 0 for question in result.questions)
+    bonus = sum(task.score for task in result.tasks if task.bonus)
+    total = result.points_so_far
+    return Score.of(total, result.max_score, bonus=min(bonus, max(total - required, 0)))
 
 
 def so_far(result: Result) -> str:
@@ -110,7 +139,8 @@ def summary(result: Result) -> str:
     text = f"{passed} of {count(len(required), 'task')} passed." if required else ""
     if held := sum(outcome(task).kind == "held" for task in result.tasks):
         text += f" The grader could not judge {count(held, 'task')}."
-    if bonus := sum(task.score for task in result.tasks if task.bonus):
+    bonus = sum(task.score for task in result.tasks if task.bonus)
+    if bonus and result.adjustments:  # Otherwise the score itself says this.
         earned = sum(task.score for task in required)
         text += f" Required tasks earn {points(earned)}, and bonus tasks {points(bonus)}."
     return text
@@ -141,7 +171,8 @@ def next_step(result: Result) -> str:
     elif task.diagnosis:
         advice = task.diagnosis
     elif task.verdict == "wrong" and task.failed_call:
-        advice = "Run the call that is shown for it, and compare your result with the expected one."
+        right = "a right one" if task.failed_call.has_other_answers else "the expected one"
+        advice = f"Run the call that is shown for it, and compare your result with {right}."
     elif task.verdict == "error" and task.failed_call and task.failed_call.traceback:
         advice = f"It fails with `{task.failed_call.traceback.splitlines()[-1]:.200}`."
     else:
@@ -171,17 +202,22 @@ def adjustment(made: Adjustment) -> str:
 
 
 def _progress(result: Result) -> str:
-    passed = sum(task.verdict == "passed" for task in result.tasks)
+    """What a self-check says in place of a score."""
+    tallies = [
+        f"{sum(task.verdict == 'passed' for task in tasks)} of {count(len(tasks), noun)}"
+        for noun, bonus in (("task", False), ("bonus task", True))
+        if (tasks := [task for task in result.tasks if task.bonus == bonus])
+    ]
     unfinished = [task for task in result.tasks if outcome(task).kind not in ("passed", "untried")]
     if unfinished:
         first = min(unfinished, key=lambda task: task.bonus)
         advice = f"Work on `{(first.failed_helpers or [first.id])[0]}` next."
-    elif passed < len(result.tasks):
+    elif any(task.verdict != "passed" for task in result.tasks):
         advice = "Only bonus tasks are left, and they are optional."
     else:
         advice = "Well done."
     return (
-        f"Passing on the public cases: {passed} of {count(len(result.tasks), 'task')}. {advice} "
+        f"Passing on the public cases: {' + '.join(tallies)}. {advice} "
         "Your grade also depends on hidden cases."
     )
 
@@ -198,15 +234,15 @@ def what_happened(task: TaskResult) -> str:
     return text
 
 
-def evidence(task: TaskResult) -> list[tuple[str, str]]:
-    """The failing call and what came of it, as labelled pieces of verbatim text."""
-    if (failed := task.failed_call) is None:
+def evidence(failed: FailedCall | None) -> list[tuple[str, str]]:
+    """The failing call and what came of it, as pairs of a label and verbatim text."""
+    if failed is None:
         return []
-    pieces = {
+    texts = {
         "Call": failed.call,
-        "Expected": failed.expected,
+        "One right answer" if failed.has_other_answers else "Expected": failed.expected,
         "Returned": failed.actual,
         "Traceback": failed.traceback,
         "Printed": failed.printed,
     }
-    return [(label, text.rstrip()) for label, text in pieces.items() if text.strip()]
+    return [(label, text.rstrip()) for label, text in texts.items() if text.strip()]

@@ -1,5 +1,6 @@
 """Three labs that were written from the authors' guide alone, from validation to grades."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -68,6 +69,9 @@ def test_the_kit_fails_the_starter_and_passes_a_solution(name, tmp_path):
         command = [sys.executable, "check.py"]
         return subprocess.run(command, cwd=kit, capture_output=True, text=True, timeout=120)
 
+    has_matlab = name != "layer"  # Its tasks are classes, which only Python can hand in.
+    assert ("matlab/" in (kit / "handout.html").read_text()) == has_matlab
+    assert (kit / "matlab").exists() == has_matlab
     starter = self_check()
     assert starter.returncode == 1, starter.stdout + starter.stderr
     shutil.copy(LABS / name / "solutions" / RIGHT[name], kit / f"{name}.py")
@@ -78,6 +82,9 @@ def test_the_kit_fails_the_starter_and_passes_a_solution(name, tmp_path):
 @each_lab
 def test_right_work_passes_and_wrong_work_loses_one_task(name, grade):
     graded = grade(right_work(name) | wrong_work(name), lab=LABS / name)
+    if name == "perceptron":  # Any separating line is right, but `classify` has one answer.
+        assert re.findall("<dt>(Expected|One.*?)<", graded.page("flipped")) == ["One right answer"]
+        assert re.findall("<dt>(Expected|One.*?)<", graded.page("no_bias")) == ["Expected"]
     failed = {
         student: {
             task["id"]: task["mistakes"]

@@ -1,7 +1,11 @@
+import json
+
 import pytest
 
+from grader.gradescope.report import results_json
 from grader.model.results import Chart, Figure, Listing, Slip, Stroke
 from grader.reports.feedback import feedback_page
+from grader.reports.terminal import terminal_report
 from tests.browser import PHONE, scrolls_sideways
 from tests.grader.reports.records import MARKUP, diagnosed, graded, not_graded, saying, task
 
@@ -34,7 +38,27 @@ def test_only_a_required_task_fails_by_being_left_out(show):
 def test_the_summary_counts_the_instructors_marks_and_not_the_verdicts_that_they_replace():
     marked = task("prior", score=0.5, overridden_from=2)
     page = feedback_page(graded("s1", marked, task("extra", bonus=True)))
-    assert "0 of 1 task passed. Required tasks earn 0.5, and bonus tasks 2." in page
+    assert "0 of 1 task passed." in page
+    assert "<b>0.5</b> / 2 + 2 bonus" in page
+
+
+@pytest.mark.parametrize(
+    ("required", "total", "shown"),
+    [
+        (20, 24, "20 / 20 + 4 bonus"),
+        (15, 19, "15 / 20 + 4 bonus"),
+        (20, 22, "20 / 20 + 2 bonus"),  # The policy caps the bonus.
+        (20, 19.2, "19.2 / 20"),  # It is late.
+        (10, 15, "11 / 20 + 4 bonus"),  # The instructor has added a point.
+        (20, 25, "20 / 20 + 5 bonus"),
+    ],
+)
+def test_a_score_adds_up_to_the_grade_and_only_its_bonus_passes_the_maximum(required, total, shown):
+    tasks = task(score=required, max_score=20), task("extra", score=4, max_score=6, bonus=True)
+    result = graded("s1", *tasks, score=total)
+    assert "<b>{}</b> {}</p>".format(*shown.split(" ", 1)) in feedback_page(result)
+    assert f"Score: {shown}\n" in terminal_report(result, colour=False, width=80)
+    assert json.loads(results_json(result))["output"].startswith(f"Score: {shown}\n")
 
 
 def test_no_grade_is_not_shown_as_zero(show):
