@@ -3,17 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
+
+from grader.cli.options import GradedFolder, existing_file
 
 
 def export(
-    folder: Annotated[
-        Path,
-        Argument(metavar="DIR", exists=True, file_okay=False, help="What `grader grade` wrote."),
-    ],
-    gradebook: Annotated[
-        Path, Option(metavar="FILE", exists=True, dir_okay=False, help="As the LMS exported it.")
-    ],
+    folder: GradedFolder,
+    gradebook: Annotated[Path, existing_file("As the LMS exported it.")],
     out: Annotated[Path, Option(metavar="FILE", dir_okay=False, help="The copy to upload.")],
     column: Annotated[
         str | None, Option(metavar="TITLE", help="The lab's column. [default: found by name]")
@@ -24,12 +21,7 @@ def export(
     ] = None,
     ids: Annotated[
         Path | None,
-        Option(
-            metavar="FILE",
-            exists=True,
-            dir_okay=False,
-            help="A CSV with the download's id, then the gradebook's, where they differ.",
-        ),
+        existing_file("A CSV with the download's id, then the gradebook's, where they differ."),
     ] = None,
 ) -> None:
     """Fill in a Canvas, Moodle, Blackboard or Brightspace gradebook."""
@@ -43,7 +35,7 @@ def export(
         f"out of {filling.maximum:g}{scaled}.\n"
         f"Filled in {len(filling.exported)} of {len(book.layout.students)} rows."
     )
-    print_lists({remark.value: lines for remark, lines in filling.remarks.items()})
+    print_lists({notice.value: lines for notice, lines in filling.notices.items()})
     print(f"\nGrades to upload:   {out}")
     if feedback:
         print(

@@ -1,11 +1,11 @@
 """`grader push`, and what it prints."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Abort, Argument, Exit, Option, confirm
+from typer import Abort, Exit, Option, confirm
 
+from grader.cli.options import GradedFolder
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
@@ -14,10 +14,7 @@ if TYPE_CHECKING:
 
 
 def push(
-    folder: Annotated[
-        Path,
-        Argument(metavar="DIR", exists=True, file_okay=False, help="What `grader grade` wrote."),
-    ],
+    folder: GradedFolder,
     yes: Annotated[bool, Option("--yes", help="Post without asking.")] = False,
     replace: Annotated[
         list[str] | None,
@@ -66,16 +63,15 @@ def push(
 
 
 def _described(change: "Change") -> str:
-    from grader.lms.canvas.hand_ins import label
-    from grader.lms.gradebooks.gradebook import spelled
+    from grader.reports.wording import points, who
 
-    row, grade = change.hand_in.row, spelled(change.grade)
+    row, grade = change.hand_in.row, points(change.grade)
     if row.entered == change.grade:
         grade += " stays"
     elif row.entered is not None:
-        grade = f"{spelled(row.entered)} -> {grade}"
+        grade = f"{points(row.entered)} -> {grade}"
     late = ", and Canvas's late penalty turned off" if change.waives else ""
-    return f"{label(row)}: {grade}{', with feedback' if change.page else ''}{late}"
+    return f"{who(row)}: {grade}{', with feedback' if change.page else ''}{late}"
 
 
 def _ask(students: int, yes: bool) -> None:
@@ -93,8 +89,7 @@ def _ask(students: int, yes: bool) -> None:
 
 def _post(run: "Push") -> None:
     from grader.cli.progress import print_lists, with_bar
-    from grader.lms.canvas.hand_ins import label
-    from grader.lms.gradebooks.gradebook import spelled
+    from grader.reports.wording import points, who
 
     before = run.now
     try:
@@ -109,7 +104,7 @@ def _post(run: "Push") -> None:
         for reason, lines in run.now.left.items()
     }
     deducted = [
-        f"{label(row)}: {spelled(row.entered or 0)} -> {spelled(row.score or 0)}"
+        f"{who(row)}: {points(row.entered or 0)} -> {points(row.score or 0)}"
         for row in done
         if row.points_deducted
     ]

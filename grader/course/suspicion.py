@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 from grader.intake.work import Work, defined_in
 from grader.judge.tasks import LONGEST_REMARK
 from grader.lab.definition import Lab
-from grader.lab.names import supplied_by, tasks_of_other_labs
+from grader.locations import shipped_labs
 from grader.model.holds import Hold
 from grader.model.notebooks import read_notebook
 from grader.model.observations import Observations
@@ -17,6 +19,8 @@ _MOST_NAMED = 5
 #: The kit's own, which some students hand in with their work.
 _KIT_FILES = ("check.py", "test_check.py")
 _COMMENT = re.compile(r"^[ \t]*[#%].*", re.MULTILINE)
+_FUNCTION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
+_TASK = re.compile(r"^@task\b.*?^(?:def|class) (\w+)", re.MULTILINE | re.DOTALL)
 
 
 def wrong_submission(lab: Lab, work: Work, result: Result, seen: Observations) -> Hold | None:
@@ -25,10 +29,10 @@ def wrong_submission(lab: Lab, work: Work, result: Result, seen: Observations) -
     required = [task for task in result.tasks if not task.bonus]
     if 2 * sum(task.verdict == "missing" for task in required) < len(required):
         return None
-    own = {name for task in lab.tasks for name in task.names} | supplied_by(lab.folder)
+    own = {name for task in lab.tasks for name in task.names} | _supplied_by(lab.folder)
     code = {name: text for name, text in work.code.items() if not name.endswith(_KIT_FILES)}
     foreign = {name: defined_in(text) - own for name, text in code.items()}
-    for other, tasks in tasks_of_other_labs(lab.folder).items():
+    for other, tasks in _tasks_of_other_labs(lab.folder).items():
         if len(theirs := tasks.intersection(set().union(*foreign.values()))) > written:
             text = (
                 f"It has {len(theirs)} functions of the lab `{other}`, and {written} of this one."
@@ -71,3 +75,26 @@ def _uses(word: str, name: str, content: bytes) -> bool:
         code = content.decode(errors="replace")
     # A starter's docstring names it between backticks.
     return bool(re.search(rf"\b{re.escape(word)}\b(?!`)", _COMMENT.sub("", code)))
+
+
+@cache
+def _supplied_by(lab: Path) -> set[str]:
+    """The helpers that its starters come with."""
+    starter = lab / "starter.py"
+    in_python = _FUNCTION.findall(starter.read_text(encoding="utf-8")) if starter.exists() else []
+    return {*in_python, *(path.stem for path in lab.glob("matlab/*.m"))}
+
+
+@cache
+def _tasks_of_other_labs(lab: Path) -> dict[str, set[str]]:
+    """Those that come with the grader, and those in the folders beside this one."""
+    beside = (file.parent for file in sorted(lab.parent.glob("*/lab.py")))
+    return {
+        other.name: {
+            name
+            for module in other.glob("*.py")
+            for name in _TASK.findall(module.read_text(encoding="utf-8", errors="replace"))
+        }
+        for other in (*shipped_labs().values(), *beside)
+        if other != lab
+    }

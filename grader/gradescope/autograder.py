@@ -1,5 +1,8 @@
 """What runs in Gradescope's container. If it raises, run_autograder's fallback result stands."""
 
+import os
+import stat
+import sys
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +14,6 @@ from grader import Assignment
 from grader.course.store import write_whole
 from grader.errors import GraderError
 from grader.gradescope.report import results_json
-from grader.gradescope.shared_folders import close_shared_folders
 from grader.intake.files import Files, Refused, read_submission
 from grader.intake.submission import Submission
 from grader.model.results import Receipt
@@ -25,6 +27,7 @@ LARGEST_SUBMISSION = 32 * MB
 #: The one entry of the root folder that student code needs. setup.sh makes it.
 _ENVIRONMENT = "environment"
 _METADATA = "submission_metadata.json"
+_SHARED_FOLDERS = ("tmp", "var/tmp", "var/crash", "run/lock", "dev/shm", "dev/mqueue")
 
 
 class Settings(msgspec.Struct, kw_only=True):
@@ -75,7 +78,7 @@ class Autograder:
         write_whole(self._root / "results/results.json", report.encode())
 
     def _sandbox(self) -> UnprivilegedSandbox:
-        close_shared_folders(self._root.parent, USER)
+        _close_shared_folders(self._root.parent, USER)
         secrets = (path for path in self._root.iterdir() if path.name != _ENVIRONMENT)
         return UnprivilegedSandbox(secrets, LIMITS)
 
@@ -102,3 +105,16 @@ class Autograder:
             return msgspec.json.decode(path.read_bytes(), type=_Metadata).created_at
         except (OSError, msgspec.DecodeError) as error:
             raise GraderError(f"The late penalty needs `created_at` in {path}: {error}.") from error
+
+
+def _close_shared_folders(system: Path, group: int) -> None:
+    """A group's rights overrule everyone's, so `group` alone loses the right to write."""
+    for folder in (system / name for name in _SHARED_FOLDERS if (system / name).is_dir()):
+        for path in (folder.resolve(), *folder.rglob("*")):
+            try:
+                mode = path.lstat().st_mode
+                if mode & stat.S_IWOTH and not stat.S_ISLNK(mode):
+                    os.chown(path, -1, group)
+                    path.chmod(mode & ~(stat.S_IWGRP | stat.S_ISGID))
+            except OSError as error:  # No expected value is at stake, so grading goes on.
+                print(f"{path} stays open to student code: {error.strerror}.", file=sys.stderr)

@@ -27,8 +27,7 @@ def results_json(result: Result, best_earlier: float = 0) -> str:
     lines += [wording.next_step(result)] if wording.to_fix(result) else []
     lines += map(wording.adjustment, result.adjustments)
     if result.notes:
-        lines += ["", "Notes on your submission (these cost no points):"]
-        lines += (f"- {n.place}: {n.text}" if n.place else f"- {n.text}" for n in result.notes)
+        lines += ["", f"{wording.NOTES}:", *(f"- {note}" for note in result.notes)]
     tests = [_test(task) for task in tasks]
     if result.score is None:
         score = max(result.score_so_far or 0, best_earlier)
@@ -70,8 +69,8 @@ def _test(task: TaskResult) -> _Fields:
     prose += (f"Note: {note}" for note in task.notes)
     if task.failed_call and task.failed_call.about:
         prose.append(f"A call that fails: {task.failed_call.about}")
-    pieces = [("Your code", wording.marked_lines(task)), *wording.evidence(task.failed_call)]
-    verbatim = (f"{name}:\n{textwrap.indent(text, '    ')}" for name, text in pieces if text)
+    texts = [("Your code", wording.marked_lines(task)), *wording.evidence(task.failed_call)]
+    verbatim = (f"{name}:\n{textwrap.indent(text, '    ')}" for name, text in texts if text)
     bonus = f" (bonus, up to {wording.points(task.max_score)})" if task.bonus else ""
     return {
         "name": f"{task.id}: {task.title}{bonus}",
@@ -86,8 +85,8 @@ def _wrapped(prose: str) -> str:
     return textwrap.fill(prose, _WIDTH)
 
 
-def _text(pieces: Iterable[str]) -> str:
-    return "\n".join(map(visible, "\n".join(pieces).expandtabs(4).splitlines()))
+def _text(texts: Iterable[str]) -> str:
+    return "\n".join(map(visible, "\n".join(texts).expandtabs(4).splitlines()))
 
 
 def _json(**fields: object) -> str:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
-from grader.intake.entries import ARCHIVE_ENDING, CODE, Entry, own_entries
+from grader.intake.entries import ARCHIVE_ENDING, CODE, NOT_A_FILE, Entry, own_entries
 
 #: What the libraries raise on an archive that is damaged, encrypted or of an unknown sort.
 DAMAGED = (
@@ -102,7 +102,7 @@ def _tar_entries(stream: Any) -> list[Entry]:
             member.name,
             member.size,
             partial(_read, archive.extractfile, member),
-            "" if member.isreg() else "is a link or a special file",
+            "" if member.isreg() else NOT_A_FILE,
         )
         for member in members
         if not member.isdir()

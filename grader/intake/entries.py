@@ -15,7 +15,8 @@ CODE_ENDING = re.compile(r"(\.(?:py|ipynb|m))(?: ?\(\d+\))?(?:\.txt|\.json)?$", 
 ARCHIVE_ENDING = re.compile(
     r"(?:\.tar)?\.(?:zipx?|tar|t?gz|t?bz2?|t?xz|zst|7z|rar)$", re.IGNORECASE
 )
-OUTSIDE = "points outside the submission"
+#: Flaws of an entry. Each completes a sentence that starts with its name.
+OUTSIDE, NOT_A_FILE = "points outside the submission", "is a link or a special file"
 
 #: What operating systems put into folders and zips.
 SYSTEM_FILES = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -55,7 +56,7 @@ def entries_at(path: Path) -> Iterator[Entry]:
 
 
 def disk_entry(path: Path, name: str, status: os.stat_result) -> Entry:
-    flaw = "" if stat.S_ISREG(status.st_mode) else "is a link or a special file"
+    flaw = "" if stat.S_ISREG(status.st_mode) else NOT_A_FILE
     return Entry(printable(name), status.st_size, path.read_bytes, flaw)
 
 

@@ -16,6 +16,7 @@ from grader.model.values import Requirements
 from grader.reports.charts import chart_html
 from grader.reports.markup import markdown
 from grader.reports.pages import render
+from grader.reports.wording import worth
 
 
 class _Example(NamedTuple):
@@ -42,6 +43,7 @@ def handout_page(assignment: Assignment, plan: Plan) -> str:
         questions=assignment.policy.questions,
         max_score=assignment.scheme.max_score,
         outline=outline,
+        worth=worth,
         markdown=markdown,
         chart_html=chart_html,
     )
@@ -49,16 +51,15 @@ def handout_page(assignment: Assignment, plan: Plan) -> str:
 
 def _referred_to(assignment: Assignment, introduction: str) -> list[Task]:
     """The tasks that the policy leaves out, and without whose statements others make no sense."""
-    shown = {task.id for task in assignment.counted.tasks}
+    counted = {task.id for task in assignment.counted.tasks}
+    shown = set(counted)
     texts = [introduction, *(task.description for task in assignment.counted.tasks)]
     for text in texts:  # It grows meanwhile.
         for task in assignment.lab.tasks:
             if task.id not in shown and re.search(rf"`{task.id}\b", text):
                 shown.add(task.id)
                 texts.append(task.description)
-    return [
-        t for t in assignment.lab.tasks if t.id in shown - {c.id for c in assignment.counted.tasks}
-    ]
+    return [task for task in assignment.lab.tasks if task.id in shown - counted]
 
 
 def _example(task: Task, planned: PlannedTask) -> _Example:

@@ -14,6 +14,7 @@ from grader.model.conversion import from_python
 from grader.model.languages import LANGUAGES
 from grader.model.types import DictOf, ListOf, OrNone, Record, TupleOf
 from grader.model.values import Other
+from grader.reports.wording import worth
 
 _HOW = 'Fill in each function and run its cell. `check("name")` then checks it.'
 _MATLAB_CONVENTIONS = "Vectors are rows. Classes and indices count from 1."
@@ -29,23 +30,22 @@ _HAND_IN = "When you are done, save, and run `python check.py --pack` in a termi
 def python_module(lab: Lab, questions: Mapping[str, Question]) -> str:
     header = f'"""{lab.title}. Fill in the functions, then run `python check.py`."""\n\n'
     asked = [
-        textwrap.indent("\n\n".join(_asked(id, question)), "# ", lambda _: True).replace(
-            "# \n", "#\n"
-        )
-        for id, question in questions.items()
+        _commented("\n\n".join(_question_and_answer(*each)), "#") for each in questions.items()
     ]
     return header + "\n\n\n".join([_preamble(lab), *map(_python_stub, lab.tasks), *asked]) + "\n"
 
 
 def answers(questions: Mapping[str, Question]) -> str:
     """For those who work in MATLAB, or would rather write apart from their code."""
-    return "\n\n".join(part for each in questions.items() for part in _asked(*each)) + "\n"
-
-
-def _asked(id: str, question: Question) -> tuple[str, str]:
-    worth = f"{question.points:g} point{'s' * (question.points != 1)}"
     return (
-        f"## Question: {question.title} ({worth})\n\n{question.prompt.strip()}",
+        "\n\n".join(part for each in questions.items() for part in _question_and_answer(*each))
+        + "\n"
+    )
+
+
+def _question_and_answer(id: str, question: Question) -> tuple[str, str]:
+    return (
+        f"## Question: {question.title} ({worth(question.points)})\n\n{question.prompt.strip()}",
         f"### {answer_heading(id)}\n\n{PLACEHOLDER}",
     )
 
@@ -56,12 +56,16 @@ def notebook(lab: Lab, questions: Mapping[str, Question]) -> str:
         ("code", f"{_preamble(lab)}\n\n\nfrom selfcheck import check"),
     ]
     for task in lab.tasks:
-        worth = f"{task.points:g} {'bonus ' * task.bonus}point{'s' * (task.points != 1)}"
         cells += [
-            ("markdown", f"## {task.title} ({worth})\n\n{task.description}"),
+            (
+                "markdown",
+                f"## {task.title} ({worth(task.points, task.bonus)})\n\n{task.description}",
+            ),
             ("code", _python_stub(task, documented=False)),
         ]
-    cells += [("markdown", part) for each in questions.items() for part in _asked(*each)]
+    cells += [
+        ("markdown", part) for each in questions.items() for part in _question_and_answer(*each)
+    ]
     cells += [("markdown", f"## Check your work\n\n{_HAND_IN}"), ("code", "check()")]
     new_cell: dict[str, Any] = {"markdown": v4.new_markdown_cell, "code": v4.new_code_cell}
     book = v4.new_notebook(  # type: ignore[no-untyped-call]
@@ -81,15 +85,18 @@ def matlab_stub(task: Task) -> str:
     types = [inner for each in (*task.parameters.values(), task.result) for inner in each.walk()]
     notions = (_MATLAB_NOTIONS[kind] for kind in _MATLAB_NOTIONS if kind in map(type, types))
     text = f"{task.title}\n\n{task.description}\n\n{' '.join([_MATLAB_CONVENTIONS, *notions])}"
-    comment = "".join(f"% {line}".rstrip() + "\n" for line in text.splitlines())
     header = f"function {outputs}{task.id}({', '.join(task.parameters)})"
-    return f"{header}\n{comment}\nerror('Not written yet.');\nend\n"
+    return f"{header}\n{_commented(text, '%')}\n\nerror('Not written yet.');\nend\n"
+
+
+def _commented(text: str, sign: str) -> str:
+    return "\n".join(f"{sign} {line}".rstrip() for line in text.splitlines())
 
 
 def signature(function: Function) -> str:
     """With its defaults, and without the lab's types, which students do not have."""
     bare = [
-        each.replace(annotation=each.empty, default=_spelled(each.default))
+        each.replace(annotation=each.empty, default=_as_default(each.default))
         for each in inspect.signature(function).parameters.values()
     ]
     return f"{function.__name__}{inspect.Signature(bare)}"
@@ -106,7 +113,7 @@ class _Source(str):
         return str(self)
 
 
-def _spelled(default: Any) -> Any:
+def _as_default(default: Any) -> Any:
     if default is inspect.Parameter.empty:
         return default
     if isinstance(value := from_python(default), Other):  # Such as a function of the lab's.

@@ -57,7 +57,9 @@ def work_out(
             task.parameters.keys() - task.signature.bind(*case.args, **case.keywords).arguments
         )
         with seeded():
-            mistaken = {w.__name__: _try(task, w, args, folder, left_out) for w in task.mistakes}
+            mistaken = {
+                w.__name__: _mistaken_value(task, w, args, folder, left_out) for w in task.mistakes
+            }
         sweep = None if hidden else _sweep(task, args, folder)
         positional = None if len(case.args) == len(args) else len(case.args)
         planned.append(
@@ -125,7 +127,7 @@ def _sweep(task: Task, args: list[Value], folder: Path) -> Sweep | None:
     return Sweep(x, y) if isinstance(y, Array) and y.shape == x.shape else None
 
 
-def _try(
+def _mistaken_value(
     task: Task, mistake: Function, args: list[Value], folder: Path, left_out: Collection[str]
 ) -> Value | None:
     try:

@@ -60,9 +60,8 @@ def _records(metadata: Node) -> dict[str, _Record]:
     import yaml
 
     # This loader builds no objects and leaves every value text, so an id keeps its leading zeros.
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        return msgspec.convert(yaml.load(metadata.text(), loader), dict[str, _Record])
+        return msgspec.convert(yaml.load(metadata.text(), yaml.CBaseLoader), dict[str, _Record])
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise GraderError(f"{metadata.path} is damaged or too large: {error}") from error
 

@@ -165,6 +165,9 @@ class Note(Struct, frozen=True):
     #: The instructor should look at this submission.
     needs_review: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.place}: {self.text}" if self.place else self.text
+
 
 class Adjustment(Struct, frozen=True):
     """What the course's policy or the instructor did to the total, such as a late penalty."""

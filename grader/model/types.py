@@ -280,7 +280,7 @@ def _unsqueezed(value: Value) -> Any:
     return value.numbers if isinstance(value, Array) else as_numbers(value)
 
 
-def _at(step: int | str, read: Callable[..., _T], *args: Any) -> _T:
+def _read_at(step: int | str, read: Callable[..., _T], *args: Any) -> _T:
     try:
         return read(*args)
     except Misfit as misfit:
@@ -290,7 +290,7 @@ def _at(step: int | str, read: Callable[..., _T], *args: Any) -> _T:
 
 def _read_each(types: list[Type], parts: list[Value], models: list[Value]) -> list[Value]:
     return [
-        _at(index, type.read, part, models[index] if index < len(models) else None)
+        _read_at(index, type.read, part, models[index] if index < len(models) else None)
         for index, (type, part) in enumerate(zip(types, parts, strict=True))
     ]
 
@@ -302,7 +302,7 @@ def _read_fields(types: dict[str, Type], value: Fields, like: Value | None) -> d
         return types[key].read(value.fields[key], models.get(key))
 
     models = like.fields if isinstance(like, Fields) else {}
-    return {key: _at(key, read, key) for key in types}
+    return {key: _read_at(key, read, key) for key in types}
 
 
 def _renumbered_fields(type_of: Callable[[str], Type | None], value: Value, step: int) -> Value:

@@ -49,9 +49,9 @@ def terminal_report(result: Result, *, colour: bool, width: int) -> str:
                 follows_from = next(earlier, "") if result.public_only else ""
                 _show_task(screen, task, result.public_only, follows_from)
     if result.notes:
-        screen.heading("Notes on your submission (these cost no points)")
+        screen.heading(wording.NOTES)
         for note in result.notes:
-            screen.say(f"{note.place}: {note.text}" if note.place else note.text, lead="- ")
+            screen.say(str(note), lead="- ")
     # The score comes last, where the eye rests when the text has scrolled by.
     screen.gap()
     if result.score is None:

@@ -1,11 +1,22 @@
 """What the feedback page, the terminal and the class page all say in the same words."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from grader.model.results import Adjustment, FailedCall, Result, SlipKind, TaskResult, Verdict
 
 NOT_GRADED = "This is not a score of zero. It is held until a person has looked at it."
+NOTES = "Notes on your submission (these cost no points)"
 HELD_IN_A_CHECK = "Grading could not judge this either, so change it before you hand in."
+
+
+class Person(Protocol):
+    """Anything that has a student's id and may have their name, such as a result."""
+
+    @property
+    def student(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
 
 
 class Standing(NamedTuple):
@@ -85,15 +96,20 @@ def outcome(task: TaskResult) -> Standing:
 
 
 def points(amount: float) -> str:
-    return f"{round(amount, 2):g}"
+    return f"{amount:.2f}".rstrip("0").rstrip(".")
+
+
+def worth(amount: float, bonus: bool = False) -> str:
+    """Such as "1 point" or "2.5 bonus points"."""
+    return f"{points(amount)} {'bonus ' * bonus}point{'' if amount == 1 else 's'}"
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def who(result: Result) -> str:
-    return f"{result.name} ({result.student})" if result.name else result.student
+def who(person: Person) -> str:
+    return f"{person.name} ({person.student})" if person.name else person.student
 
 
 def mark(task: TaskResult, public_only: bool) -> str:

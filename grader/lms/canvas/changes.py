@@ -8,11 +8,11 @@ from enum import Enum
 from typing import NamedTuple
 
 from grader.lms.canvas.api import Assignment, Row
-from grader.lms.canvas.hand_ins import HandIn, hand_ins, label
+from grader.lms.canvas.hand_ins import HandIn, hand_ins
 from grader.lms.canvas.ledger import Ledger, Posted
-from grader.lms.gradebooks.gradebook import scaled, spelled
+from grader.lms.gradebooks.gradebook import scaled
 from grader.model.results import Receipt, Result
-from grader.reports.wording import who
+from grader.reports.wording import points, who
 
 #: A comment names its page, so that Canvas itself tells which page a student has.
 COMMENT = "Your feedback is attached. Download it and open it in a browser. (Feedback {})"
@@ -73,14 +73,14 @@ def changes(
     found.left[Reason.NO_ROW] += (who(graded[id].result) for id in graded if id not in rows)
     wanted: dict[str, Change] = {}
     for id, row in rows.items():
-        verdict = _for_one(
+        verdict = _change_or_reason(
             assignment, row, handed_in.get(id), graded.get(id), ledger.of(id), id in replacing
         )
         if isinstance(verdict, Change):
             wanted[id] = verdict
         else:
             reason, detail = verdict
-            found.left[reason].append(f"{label(row)}: {detail}" if detail else label(row))
+            found.left[reason].append(f"{who(row)}: {detail}" if detail else who(row))
     groups = defaultdict(list)
     for row in rows.values():
         if row.group_id and not row.excused and not assignment.grade_group_students_individually:
@@ -89,7 +89,7 @@ def changes(
         row = change.hand_in.row
         sets = change.sets_grade or change.waives
         if sets and (obstacle := _obstacle(groups.get(row.group_id or 0, []), change, wanted)):
-            found.left[Reason.GROUP].append(f"{label(row)}: {obstacle}")
+            found.left[Reason.GROUP].append(f"{who(row)}: {obstacle}")
         elif sets or change.page:
             found.due[id] = change
         else:
@@ -97,7 +97,7 @@ def changes(
     return found
 
 
-def _for_one(
+def _change_or_reason(
     assignment: Assignment,
     row: Row,
     hand_in: HandIn | None,
@@ -125,8 +125,8 @@ def _for_one(
         score += result.late_penalty
     grade = scaled(score, result.max_score, assignment.points_possible or result.max_score)
     if row.entered not in (grade, posted.grade) and not (replace or _is_automatic(row, posted)):
-        theirs = "no grade" if row.entered is None else spelled(row.entered)
-        return Reason.CHANGED, f"{theirs} in Canvas, {spelled(grade)} here"
+        theirs = "no grade" if row.entered is None else points(row.entered)
+        return Reason.CHANGED, f"{theirs} in Canvas, {points(grade)} here"
     has_page = graded.page in (posted.page, _last_page(row))
     return Change(
         hand_in,
@@ -153,7 +153,7 @@ def _obstacle(members: list[Row], change: Change, wanted: Mapping[str, Change]) 
     """Posting one member's grade replaces every other's."""
     for member in members:
         if member.student not in wanted:
-            return f"{label(member)} is left alone"
+            return f"{who(member)} is left alone"
         if (grade := wanted[member.student].grade) != change.grade:
-            return f"{spelled(change.grade)} here, but {label(member)} has {spelled(grade)}"
+            return f"{points(change.grade)} here, but {who(member)} has {points(grade)}"
     return ""

@@ -90,16 +90,16 @@ class Connection:
             if not (may_leave or self._is_own(target)):
                 there = f"{target.scheme}://{target.netloc.decode()}"
                 raise Failed(f"it leads to another site, {there}, which does not get the token")
-            answer = self._patiently(method, target, token, repeatable, options)
+            answer = self._with_retries(method, target, token, repeatable, options)
             if not (answer.response.is_redirect and "location" in answer.response.headers):
-                return self._accepted(answer)
+                return self._require_success(answer)
             if not repeatable:
                 raise Failed(f"{target.host} answered with a redirect")
             target = self._join(target, answer.response.headers["location"])
             method, token, options = "GET", True, {}
         raise Failed(f"{target.host} redirects without end")
 
-    def each(
+    def for_each(
         self, work: Callable[[_T], None], items: Iterable[_T]
     ) -> Iterator[tuple[_T, Failed | None]]:
         """A few at a time. One item's failure is only its own, unless Canvas seems to be down."""
@@ -127,7 +127,7 @@ class Connection:
             raise Failed(f"{base.host} leads to {target.host}, but not over HTTPS")
         return target
 
-    def _patiently(
+    def _with_retries(
         self, method: str, url: httpx.URL, token: bool, repeatable: bool, options: dict[str, Any]
     ) -> Answer:
         headers = {"Authorization": f"Bearer {self._token}"} if token and self._is_own(url) else {}
@@ -170,7 +170,7 @@ class Connection:
                     raise Failed(f"{url.host} sends more than {MOST_BYTES >> 20} MB")
         return Answer(response, bytes(content))
 
-    def _accepted(self, answer: Answer) -> Answer:
+    def _require_success(self, answer: Answer) -> Answer:
         response, status = answer.response, answer.response.status_code
         if response.is_success:
             return answer

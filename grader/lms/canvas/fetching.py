@@ -13,11 +13,12 @@ from grader.intake.files import MOST_BYTES
 from grader.intake.submission import Roster
 from grader.lms.canvas.api import Attachment, Canvas, Row
 from grader.lms.canvas.download import restore_names
-from grader.lms.canvas.hand_ins import HandIn, hand_ins, label
+from grader.lms.canvas.hand_ins import HandIn, hand_ins
 from grader.lms.canvas.ledger import Ledger
 from grader.lms.downloads.tree import OnDisk
 from grader.lms.downloads.uploads import Upload, submissions_of
 from grader.model.results import Receipt
+from grader.reports.wording import who
 
 #: As in Canvas's own download.
 _NOT_IN_A_NAME = re.compile(r'[\x00/\\:*?"<>|]+')
@@ -47,14 +48,14 @@ class Fetch:
         def keep(file: Attachment) -> None:
             write_whole(self._kept / str(file.id), self._canvas.download(file))
 
-        for file, error in self._canvas.connection.each(keep, self.new):
+        for file, error in self._canvas.connection.for_each(keep, self.new):
             if error:
                 self._failures[file.id] = str(error)
             yield file
 
     def roster(self, names: Collection[str]) -> Roster:
         uploads = (upload for each in self.hand_ins for upload in self._uploads(each, names))
-        excused = tuple(label(row) for row in self.rows if row.excused)
+        excused = tuple(who(row) for row in self.rows if row.excused)
         return Roster(submissions_of(uploads), "Canvas assignment", [], excused)
 
     def _uploads(self, hand_in: HandIn, names: Collection[str]) -> Iterator[Upload]:

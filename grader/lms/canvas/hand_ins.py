@@ -63,9 +63,5 @@ def hand_ins(rows: Collection[Row]) -> dict[str, HandIn]:
     return found
 
 
-def label(row: Row) -> str:
-    return f"{row.name} ({row.student})" if row.name else row.student
-
-
 def _time(row: Row) -> float:
     return row.submitted_at.timestamp() if row.submitted_at else 0

@@ -12,10 +12,9 @@ from grader.errors import GraderError
 from grader.lms.canvas.api import Canvas
 from grader.lms.canvas.changes import COMMENT, Change, Changes, Graded, changes
 from grader.lms.canvas.connection import Failed, Unconfirmed
-from grader.lms.canvas.hand_ins import label
 from grader.lms.canvas.ledger import Ledger
-from grader.lms.gradebooks.gradebook import spelled
 from grader.model.results import Receipt, Result
+from grader.reports.wording import points, who
 
 #: People go on grading and handing in, so Canvas is read again after four times as long as
 #: reading it takes, within these seconds.
@@ -92,11 +91,9 @@ class Push:
     def failures(self, agreed: Collection[str]) -> Iterator[str]:
         for student, change in self.now.due.items():
             row = change.hand_in.row
-            shown = "no grade" if row.entered is None else spelled(row.entered)
-            cause = (
-                self._errors.get(student) or f"Canvas shows {shown}, not {spelled(change.grade)}"
-            )
-            yield f"{label(row)}: {cause if student in agreed else 'it changed meanwhile'}"
+            shown = "no grade" if row.entered is None else points(row.entered)
+            cause = self._errors.get(student) or f"Canvas shows {shown}, not {points(change.grade)}"
+            yield f"{who(row)}: {cause if student in agreed else 'it changed meanwhile'}"
 
     def _round(self, due: list[Change]) -> Iterator[tuple[str, Exception | None]]:
         for change in due:
@@ -107,7 +104,7 @@ class Push:
         self._ledger.save(self._folder)
         least, most = _FRESH_FOR
         stale_at = time.monotonic() + min(max(least, 4 * self._look_seconds), most)
-        for change, error in self._canvas.connection.each(partial(self._send, stale_at), due):
+        for change, error in self._canvas.connection.for_each(partial(self._send, stale_at), due):
             if not isinstance(error, _Stale):
                 yield change.hand_in.row.student, error
 
@@ -120,7 +117,7 @@ class Push:
         if time.monotonic() >= stale_at:
             raise _Stale("it waits for the next round")
         if change.sets_grade or change.waives:
-            fields["submission[posted_grade]"] = spelled(change.grade)
+            fields["submission[posted_grade]"] = points(change.grade)
             fields["prefer_points_over_scheme"] = "true"
         if change.waives:
             fields["submission[late_policy_status]"] = "none"

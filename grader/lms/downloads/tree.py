@@ -14,6 +14,7 @@ from grader.intake.archives import Members, members_of, zip_entries
 from grader.intake.entries import (
     ARCHIVE_ENDING,
     CODE_ENDING,
+    OUTSIDE,
     SYSTEM_FILES,
     Entry,
     composed,
@@ -143,9 +144,9 @@ class InZip(Node):
 
     def entries(self) -> Iterator[Entry]:
         for entry in own_entries(zip_entries(self._archive, self._members)):
-            yield entry._replace(read=partial(self._alone, entry.read))
+            yield entry._replace(read=partial(self._with_lock, entry.read))
 
-    def _alone(self, read: Callable[[], bytes]) -> bytes:
+    def _with_lock(self, read: Callable[[], bytes]) -> bytes:
         with self._lock:  # ZipFile does not promise that threads can share it.
             return read()
 
@@ -170,7 +171,7 @@ class Escaping(Node):
         return False
 
     def entries(self) -> Iterator[Entry]:
-        raise Refused(f"`{self.name}` points outside the submission.")
+        raise Refused(f"`{self.name}` {OUTSIDE}.")
 
     def _list(self) -> Iterator[Node]:
         return iter(())

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from grader.course.store import feedback_in, stored_receipt, write_whole
 from grader.errors import GraderError
 from grader.lms.canvas.gradebook import refuse_if_anonymous
-from grader.lms.gradebooks.filling import Filling, Remark, fill
+from grader.lms.gradebooks.filling import Filling, Notice, fill
 from grader.lms.gradebooks.gradebook import Gradebook, read_gradebook
 from grader.lms.gradebooks.matching import match, read_ids
-from grader.lms.moodle import feedback
+from grader.lms.moodle.download import feedback_zip
 from grader.lms.moodle.receipts import objection
 from grader.lms.moodle.rows import WorksheetRows
 from grader.lms.returning import results_to_return
@@ -43,22 +43,21 @@ def export_grades(
     maximum = out_of or book.maximum_of(column)
     objections = {
         id: objection(by_id[id], stored_receipt(folder, id) or Receipt(), own)
-        for id, own in (rows.standings_by_submission() if rows else {}).items()
+        for id, own in (rows.statuses_by_submission() if rows else {}).items()
     }
-    standings = rows.standings if rows else {}
-    filling = fill(layout, column, maximum, results, matches, standings, objections)
+    statuses = rows.statuses if rows else {}
+    filling = fill(layout, column, maximum, results, matches, statuses, objections)
     files = {out: book.filled_in(column, filling.grades)}
-    feedback_zip = None
+    zip_path = out.with_name(f"{out.stem}-feedback.zip")
     if rows:
-        feedback_zip = out.with_name(f"{out.stem}-feedback.zip")
-        files[feedback_zip] = _moodle_feedback(folder, filling, rows)
+        files[zip_path] = _moodle_feedback(folder, filling, rows)
     for path in files:
         if path.exists() and any(path.samefile(given) for given in (source, ids) if given):
             raise GraderError(f"{path} is also an input. Give --out another name.")
     out.parent.mkdir(parents=True, exist_ok=True)
     for path, content in files.items():
         write_whole(path, content)
-    return Export(book, filling, lab.max_score, feedback_zip)
+    return Export(book, filling, lab.max_score, zip_path if rows else None)
 
 
 def _nothing_matches(book: Gradebook, example: Result) -> str:
@@ -78,5 +77,5 @@ def _moodle_feedback(folder: Path, filling: Filling, rows: WorksheetRows) -> byt
         if name := rows.feedback_name(result.student, student):
             pages[name] = feedback_in(folder, result.student)
         else:
-            filling.remarks[Remark.NO_FEEDBACK].append(str(student))
-    return feedback.feedback_zip(pages)
+            filling.notices[Notice.NO_FEEDBACK].append(str(student))
+    return feedback_zip(pages)

@@ -5,23 +5,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 
-from grader.lms.gradebooks.gradebook import points_in, scaled, spelled
+from grader.lms import returning
+from grader.lms.gradebooks.gradebook import points_in, scaled
 from grader.lms.gradebooks.layout import Column, Layout, Student, cell
 from grader.lms.gradebooks.matching import Matches
-from grader.lms.moodle.worksheet import Standing
-from grader.lms.returning import FLAGGED as _FLAGGED
-from grader.lms.returning import flags
+from grader.lms.moodle.worksheet import RowStatus
 from grader.model.results import Result
-from grader.reports.wording import who
+from grader.reports.wording import points, who
 
 _EXCUSED = {"ex", "excused", "exempt", "n/a"}
 _NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}
 
 
-class Remark(Enum):
+class Notice(Enum):
     NOT_GRADED = "Held until you settle it: not graded, so not exported"
     OUTDATED = "Held, as grading did not know this. Grade a fresh download with --worksheet"
-    FLAGGED = _FLAGGED
+    FLAGGED = returning.FLAGGED
     NO_ROW = "Submissions without a row"
     CONTESTED = "Rows that several submissions name, left as they were"
     UNCLEAR = "Not clear whose it is, so nothing was written. Give the rows with --ids"
@@ -36,7 +35,7 @@ class Remark(Enum):
     NO_SUBMISSION = "Students without a submission, left as they were"
 
 
-_ABOVE_MAXIMUM = {"Moodle": Remark.CAPPED, "Brightspace": Remark.MAY_BE_CAPPED}
+_ABOVE_MAXIMUM = {"Moodle": Notice.CAPPED, "Brightspace": Notice.MAY_BE_CAPPED}
 
 
 @dataclass
@@ -46,7 +45,7 @@ class Filling:
     #: By `Row.line`, the cells to write. One that already holds its grade is not among them.
     grades: dict[int, float] = field(default_factory=dict)
     exported: list[tuple[Student, Result]] = field(default_factory=list)
-    remarks: dict[Remark, list[str]] = field(default_factory=lambda: {r: [] for r in Remark})
+    notices: dict[Notice, list[str]] = field(default_factory=lambda: {r: [] for r in Notice})
 
 
 def fill(
@@ -55,56 +54,56 @@ def fill(
     maximum: float,
     results: list[Result],
     matches: Matches,
-    standings: Mapping[int, Standing],
+    statuses: Mapping[int, RowStatus],
     objections: Mapping[str, str],
 ) -> Filling:
-    """Only Moodle's worksheet has `standings`, by `Row.line`, and `objections`, by submission."""
+    """Only Moodle's worksheet has `statuses`, by `Row.line`, and `objections`, by submission."""
     filling = Filling(column, maximum)
-    remarks = filling.remarks
+    notices = filling.notices
     by_id = {result.student: result for result in results}
     placed = {id for claim in matches.claims.values() for id in claim}
-    remarks[Remark.FLAGGED] += flags(results)
+    notices[Notice.FLAGGED] += returning.flags(results)
     for result in results:
         if result.score is None:
-            remarks[Remark.NOT_GRADED].append(f"{who(result)}: {result.reason}")
+            notices[Notice.NOT_GRADED].append(f"{who(result)}: {result.reason}")
         elif result.student in matches.unclear:
-            remarks[Remark.UNCLEAR].append(f"{who(result)}: {matches.unclear[result.student]}")
+            notices[Notice.UNCLEAR].append(f"{who(result)}: {matches.unclear[result.student]}")
         elif result.student not in placed:
-            remarks[Remark.NO_ROW].append(who(result))
+            notices[Notice.NO_ROW].append(who(result))
     for student in layout.students:
         old = cell(student.row, column.position)
         claim = [by_id[id] for id in matches.claims.get(student.row.line, [])]
-        standing = standings.get(student.row.line)
+        status = statuses.get(student.row.line)
         kept = f"{student}" if old.casefold() in _NO_GRADE else f"{student}: keeps {old}"
         if old.casefold() in _EXCUSED:
-            remarks[Remark.EXCUSED].append(kept)
+            notices[Notice.EXCUSED].append(kept)
         elif not claim:
-            remarks[Remark.NO_SUBMISSION].append(kept)
+            notices[Notice.NO_SUBMISSION].append(kept)
         elif len(claim) > 1:
-            remarks[Remark.CONTESTED].append(f"{student}: {', '.join(map(who, claim))}")
+            notices[Notice.CONTESTED].append(f"{student}: {', '.join(map(who, claim))}")
         elif student.locked:
-            remarks[Remark.LOCKED].append(kept)
+            notices[Notice.LOCKED].append(kept)
         elif (score := claim[0].score) is None:
             continue
         elif objection := objections.get(claim[0].student):
-            remarks[Remark.OUTDATED].append(f"{student}: {objection}")
+            notices[Notice.OUTDATED].append(f"{student}: {objection}")
         else:
-            if standing and standing.is_late and not claim[0].late_penalty:
-                remarks[Remark.LATE].append(str(student))
+            if status and status.is_late and not claim[0].late_penalty:
+                notices[Notice.LATE].append(str(student))
             grade = scaled(score, claim[0].max_score, maximum)
             if grade > maximum:
-                remark = _ABOVE_MAXIMUM.get(layout.lms, Remark.ABOVE)
-                remarks[remark].append(f"{student}: earned {spelled(grade)}")
-                grade = maximum if remark is Remark.CAPPED else grade
+                notice = _ABOVE_MAXIMUM.get(layout.lms, Notice.ABOVE)
+                notices[notice].append(f"{student}: earned {points(grade)}")
+                grade = maximum if notice is Notice.CAPPED else grade
             filling.exported.append((student, claim[0]))
-            if not _holds(old, grade):
+            if not _says(old, grade):
                 filling.grades[student.row.line] = grade
                 if old.casefold() not in _NO_GRADE:
-                    remarks[Remark.CHANGED].append(f"{student}: {old} -> {spelled(grade)}")
+                    notices[Notice.CHANGED].append(f"{student}: {old} -> {points(grade)}")
     return filling
 
 
-def _holds(text: str, grade: float) -> bool:
+def _says(text: str, grade: float) -> bool:
     with suppress(ValueError):
         return round(points_in(text), 2) == grade
     return False

@@ -12,6 +12,7 @@ from grader.lms import blackboard, brightspace
 from grader.lms.canvas import gradebook as canvas
 from grader.lms.gradebooks.layout import Column, Layout, cell
 from grader.lms.moodle import worksheet as moodle
+from grader.reports.wording import points
 from grader.tables import Table, TextFile, find_table, number_in, with_cells
 
 #: Moodle's test for a header is the loosest, so it comes last.
@@ -37,7 +38,9 @@ class Gradebook:
         """By its title or, where titles repeat, by its whole header."""
         columns, header = self.layout.columns, self.table.header
         fits = [column for column in columns if cell(header, column.position) == name.strip()]
-        fits = fits or [column for column in columns if _words(column.title) == _words(name)]
+        fits = fits or [
+            column for column in columns if _spaced_words(column.title) == _spaced_words(name)
+        ]
         return self._only(fits, f"is called {name!r}")
 
     def column_for(self, lab: str, title: str) -> Column:
@@ -45,7 +48,8 @@ class Gradebook:
         fits = [
             column
             for column in columns
-            if len(columns) == 1 or any(_words(n) in _words(column.title) for n in (lab, title))
+            if len(columns) == 1
+            or any(_spaced_words(n) in _spaced_words(column.title) for n in (lab, title))
         ]
         return self._only(fits, f"mentions {lab!r} or {title!r}")
 
@@ -71,7 +75,7 @@ class Gradebook:
     def filled_in(self, column: Column, grades: dict[int, float]) -> bytes:
         """`grades` are by `Row.line`."""
         mark = self.decimal_mark()
-        values = {line: spelled(grade).replace(".", mark) for line, grade in grades.items()}
+        values = {line: points(grade).replace(".", mark) for line, grade in grades.items()}
         text = with_cells(self.text, self.table, column.position, values)
         return text.encode(self.encoding, _KEEP_BYTES)
 
@@ -126,15 +130,11 @@ def scaled(score: float, out_of: float, maximum: float) -> float:
     return round(max(0.0, score) * maximum / out_of, 2)
 
 
-def spelled(points: float) -> str:
-    return f"{points:.2f}".rstrip("0").rstrip(".")
-
-
 def _is_split_header(is_header: Callable[[list[str]], bool], cells: list[str]) -> bool:
     """Under the wrong separator, the right one is still within the first cell."""
     return not re.search(r"[,;\t]", cells[0]) and is_header(cells)
 
 
-def _words(text: str) -> str:
+def _spaced_words(text: str) -> str:
     words = re.findall(r"[^\W\d_]+|\d+", text.casefold())
     return f" {' '.join(words)} "

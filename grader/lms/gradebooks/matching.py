@@ -81,7 +81,9 @@ def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Match
                 is_given = key == _normal_id(id) and key not in ids
                 if len(students) > 1:
                     matches.unclear[id] = f"{key} fits {' and '.join(map(str, students))}"
-                elif students and is_given and _differ(layout, students[0], each, submissions):
+                elif (
+                    students and is_given and _names_differ(layout, students[0], each, submissions)
+                ):
                     matches.unclear[id] = f"its id is that of {students[0]}, but the names differ"
                 else:
                     lines[rank][id].update(student.row.line for student in students)
@@ -136,15 +138,15 @@ class _Index:
         return list({each.row.line: each for students in found for each in students}.values())
 
 
-def _differ(
+def _names_differ(
     layout: Layout, student: Student, submission: Named, others: Mapping[str, Named]
 ) -> bool:
     """Moodle numbers teams and participants separately, and Gradescope's ids are typed in."""
     # Downloads run a name's words together, and drop its punctuation.
-    words, given = _words(student.name), "".join(_words(submission.name))
+    words, given = _words_of_name(student.name), "".join(_words_of_name(submission.name))
     if layout.lms != "Moodle" and submission.origin != "Gradescope":
         return False
-    if not given or given == "".join(_words(student.alias)):
+    if not given or given == "".join(_words_of_name(student.alias)):
         return False
     if student.alias and not student.name:  # Blind marking gives everyone the same name.
         names = [other.name for other in others.values() if other.name]
@@ -152,7 +154,7 @@ def _differ(
     return not (all(w in given for w in words) or any(w in given for w in words if len(w) > 2))
 
 
-def _words(name: str) -> list[str]:
+def _words_of_name(name: str) -> list[str]:
     bare = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return re.findall(r"[^\W\d_]+", "".join(bare).casefold())
 

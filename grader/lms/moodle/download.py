@@ -1,6 +1,8 @@
 """Moodle: `Ada Quill_5512_assignsubmission_file`, then `/`, `_/` or `_`, then the file's name."""
 
+import io
 import re
+import zipfile
 from collections.abc import Collection
 
 from grader.lms.downloads.tree import Node
@@ -22,3 +24,14 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
         for node in folder.children
         if (match := _ENTRY.fullmatch(node.name)) and (node.is_folder or match["file"])
     ]
+
+
+def feedback_zip(pages: dict[tuple[str, str], bytes]) -> bytes:
+    """`pages` are by a name and Moodle's number, of which only the number counts."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for (name, number), page in pages.items():
+            # Moodle splits at underscores, and skips a name that starts with a dot or a tilde.
+            name = re.sub(r"[\W_]+", " ", name).strip() or "Participant"
+            archive.writestr(f"{name}_{number}_assignsubmission_file_/feedback.html", page)
+    return content.getvalue()

@@ -6,7 +6,7 @@ from grader.errors import GraderError
 from grader.intake.entries import printable
 from grader.lms.gradebooks.gradebook import read_gradebook
 from grader.lms.moodle.rows import WorksheetRows
-from grader.lms.moodle.worksheet import Standing
+from grader.lms.moodle.worksheet import RowStatus
 from grader.model.results import Receipt, Result
 from grader.tables import TextFile
 
@@ -18,15 +18,15 @@ def with_worksheet(receipts: dict[str, Receipt], file: TextFile) -> dict[str, Re
             f"{file.path} is a {book.layout.lms} gradebook, which has no times. "
             "--worksheet takes the grading worksheet of a Moodle assignment."
         )
-    own = WorksheetRows(book.table, book.layout, receipts, {}).standings_by_submission()
+    own = WorksheetRows(book.table, book.layout, receipts, {}).statuses_by_submission()
     if not own:
         raise GraderError(f"{file.path} has no row for any submission. Is it this assignment's?")
-    return {id: _told(receipt, own.get(id, [])) for id, receipt in receipts.items()}
+    return {id: _with_statuses(receipt, own.get(id, [])) for id, receipt in receipts.items()}
 
 
-def objection(result: Result, graded: Receipt, rows: list[Standing]) -> str:
+def objection(result: Result, graded: Receipt, rows: list[RowStatus]) -> str:
     """What these rows say that grading did not know, and that could change the grade."""
-    now, written = _told(graded, rows), rows[0].written
+    now, written = _with_statuses(graded, rows), rows[0].written
     if graded.submitted_at and graded.origin == "Moodle":
         if not written:
             return "it is no longer handed in"
@@ -46,7 +46,7 @@ def objection(result: Result, graded: Receipt, rows: list[Standing]) -> str:
     return f"it is late: {written or 'no time is given'}" if is_late else ""
 
 
-def _told(receipt: Receipt, rows: list[Standing]) -> Receipt:
+def _with_statuses(receipt: Receipt, rows: list[RowStatus]) -> Receipt:
     """A team has a row for each member. The latest of their extensions counts for all."""
     if not rows:
         return replace(receipt, why_untimed="The worksheet has no row that is clearly this work's.")

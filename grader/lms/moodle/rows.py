@@ -9,7 +9,7 @@ from functools import cache
 
 from grader.lms.gradebooks.layout import Layout, Student, cell, positions_of
 from grader.lms.gradebooks.matching import IdMap, Matches, Named, is_mapped, match
-from grader.lms.moodle.worksheet import Standing, standings, status_column
+from grader.lms.moodle.worksheet import RowStatus, status_column, statuses
 from grader.tables import Table
 
 #: What Moodle leaves out of a file's name.
@@ -24,7 +24,7 @@ class WorksheetRows:
     ) -> None:
         self._layout, self._submissions = layout, submissions
         self._team = _team_column(table, layout, submissions)
-        self.standings = standings(table, layout, status_column(table, layout, self._team))
+        self.statuses = statuses(table, layout, status_column(table, layout, self._team))
         self._members: dict[str, list[Student]] = defaultdict(list)
         for student in layout.students if self._team is not None else ():
             self._members[self._team_of(student)].append(student)
@@ -42,11 +42,11 @@ class WorksheetRows:
         for id in by_team:
             self._place(id)
 
-    def standings_by_submission(self) -> dict[str, list[Standing]]:
+    def statuses_by_submission(self) -> dict[str, list[RowStatus]]:
         own = defaultdict(list)
         for line, claim in self.matches.claims.items():
             if len(claim) == 1:
-                own[claim[0]].append(self.standings[line])
+                own[claim[0]].append(self.statuses[line])
         return own
 
     def feedback_name(self, id: str, student: Student) -> tuple[str, str] | None:
@@ -63,7 +63,7 @@ class WorksheetRows:
         students = [student for team in teams for student in self._members[team]]
         if len(teams) > 1:
             unclear[id] = f"its name fits the teams {' and '.join(map(repr, teams))}"
-        elif len({self.standings[student.row.line].written for student in students}) > 1:
+        elif len({self.statuses[student.row.line].written for student in students}) > 1:
             unclear[id] = "the rows of that name differ in their time, so two teams may share it"
         else:
             students = students or [

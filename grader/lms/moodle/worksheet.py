@@ -23,7 +23,7 @@ _NO = {"no", "nein", "non", "ne", "nee", "nie", "não"}
 _STATUS = ("Status", "Statut", "Estado", "Stato", "Stav", "Tila", "Статус", "Состояние", "状态")
 
 
-class Standing(NamedTuple):
+class RowStatus(NamedTuple):
     """What a row says of the submission. Its times are in the zone of whoever exported it."""
 
     #: The time as it is written, or empty where nothing was handed in.
@@ -76,7 +76,7 @@ def layout_of(table: Table) -> Layout:
     return Layout("Moodle", columns, students, has_own_numbers=True)
 
 
-def standings(table: Table, layout: Layout, status: int | None) -> dict[int, Standing]:
+def statuses(table: Table, layout: Layout, column: int | None) -> dict[int, RowStatus]:
     """By `Row.line`. A status is translated, so its parts are told by their shape.
 
     A draft has brackets: "Draft (not submitted)". Of the parts after the first, lateness has a
@@ -96,10 +96,10 @@ def standings(table: Table, layout: Layout, status: int | None) -> dict[int, Sta
     found = {}
     for row in rows:
         written = "".join(cell(row, at) for at in handed_in).strip("-")
-        state, *remarks = _DASH.split("" if status is None else cell(row, status))
+        state, *remarks = _DASH.split("" if column is None else cell(row, column))
         dated = [text for text in remarks if re.search(r"\d{4}", text)]
         own = [due.get(row.line)] if due.get(row.line) != usual else []
-        found[row.line] = Standing(
+        found[row.line] = RowStatus(
             written,
             read_date(written),
             is_draft=bool(_BRACKETED.search(state)) or state.casefold() == "draft",

@@ -91,7 +91,7 @@ def check_series(wanted: Series, shapes: list[Placed]) -> Finding:
 
 def _check_series(wanted: Series, x: Floats, y: Floats) -> Finding:
     xs, ys = visible(wanted.x.numbers, wanted.y.numbers)
-    missed = [p for p in zip(xs, ys, strict=True) if not (_at(x, p[0]) & _at(y, p[1])).any()]
+    missed = [p for p in zip(xs, ys, strict=True) if not (_is_at(x, p[0]) & _is_at(y, p[1])).any()]
     if not missed:
         return Finding()
     return Finding("does not pass through ({:.5g}, {:.5g})".format(*missed[0]), miss=len(missed))
@@ -108,7 +108,7 @@ def check_spot(wanted: Spot, shapes: list[Placed]) -> Finding:
         if not len(x) or np.ptp(x) or (shape.style == "line" and len(x) == 1):
             continue
         sort = shape.style if np.ptp(y) == 0 else "rule"
-        hit = _at(x[:1], wanted.x)[0] and (sort != "points" or _at(y[:1], wanted.y)[0])
+        hit = _is_at(x[:1], wanted.x)[0] and (sort != "points" or _is_at(y[:1], wanted.y)[0])
         marks[panel, sort][None if hit else x[0]] += 1
         if not hit and sort != "text":
             place = f"({x[0]:.5g}, {y[0]:.5g})" if sort == "points" else f"{x[0]:.5g}"
@@ -121,5 +121,5 @@ def check_spot(wanted: Spot, shapes: list[Placed]) -> Finding:
     return elsewhere
 
 
-def _at(numbers: Floats, place: float) -> NDArray[np.bool_]:
+def _is_at(numbers: Floats, place: float) -> NDArray[np.bool_]:
     return np.abs(numbers - place) <= POINT_TOLERANCE * abs(place) + 1e-12

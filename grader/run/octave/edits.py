@@ -35,16 +35,16 @@ class Edits:
         bisect.insort(self._edits, _Edit(end, (_CLOSING, -start, -number), end, after))
 
     def applied(self, start: int, end: int) -> str:
-        pieces, made = [], set()
+        texts, opened = [], set()
         first = bisect.bisect_left(self._edits, (start, (_OPENING,)))
         last = bisect.bisect_left(self._edits, (end, (_OPENING,)))
         for edit in self._edits[first:last]:
             kind, _, number = edit.order
-            if edit.start >= start and (kind != _CLOSING or -number in made):
-                made.add(number)
-                pieces += [self._text[start : edit.start], edit.text]
+            if edit.start >= start and (kind != _CLOSING or -number in opened):
+                opened.add(number)
+                texts += [self._text[start : edit.start], edit.text]
                 start = edit.end
-        return "".join([*pieces, self._text[start:end]])
+        return "".join([*texts, self._text[start:end]])
 
 
 def quoted(text: str) -> str:

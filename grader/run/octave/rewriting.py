@@ -56,24 +56,24 @@ class Rewriter:
     def _rewrite(self, body: Body, edits: Edits, local: Collection[str]) -> None:
         for call in body.calls:
             if call.name not in local and call.name not in self._own:
-                self._call(body, call, edits)
+                self._rewrite_call(body, call, edits)
         for name, start, end in body.dotted:
             if name in self._own:
                 is_plain = self._own.get(plain := name.rpartition(".")[2]) == self._own[name]
                 edits.replace(start, end, plain if is_plain else file_name(name))
         for arguments in body.all("arguments"):
-            _named_values(body, arguments, edits)
-        _strings_in_calls(body, self.strings[body], edits)
-        _literals(body, self.strings[body], edits)
-        _elements(body, self.strings[body], edits)
+            _rewrite_named_values(body, arguments, edits)
+        _rewrite_strings_in_calls(body, self.strings[body], edits)
+        _rewrite_literals(body, self.strings[body], edits)
+        _rewrite_element_assignments(body, self.strings[body], edits)
         if self.has_strings:
-            _strings_in_statements(body, edits)
+            _rewrite_strings_in_statements(body, edits)
         rewrite_argument_blocks(body, edits)
 
     def _is_function(self, body: Body, name: str) -> bool:
         return name.removesuffix(".m") in self._own and name not in body.variables
 
-    def _call(self, body: Body, call: Call, edits: Edits) -> None:
+    def _rewrite_call(self, body: Body, call: Call, edits: Edits) -> None:
         name, node, args = call
         callee, bracket = node.children[0], part(node, "(")
         first = body.literal(args[0]) if args else ""
@@ -124,7 +124,7 @@ def _watch_file(body: Body, call: Call, edits: Edits) -> None:
         edits.wrap(call.args[at], "__file__(", f", {writes})")
 
 
-def _named_values(body: Body, arguments: Node, edits: Edits) -> None:
+def _rewrite_named_values(body: Body, arguments: Node, edits: Edits) -> None:
     """Octave takes `Name=value` for an assignment, and passes the value alone."""
     children = [child for child in arguments.children if child.type != "line_continuation"]
     for name, sign in pairwise(children):
@@ -133,7 +133,7 @@ def _named_values(body: Body, arguments: Node, edits: Edits) -> None:
             edits.swap(sign, ",")
 
 
-def _literals(body: Body, strings: Strings, edits: Edits) -> None:
+def _rewrite_literals(body: Body, strings: Strings, edits: Edits) -> None:
     for node in body.all("string"):
         if body.source.code[node.start_byte] == '"' and not node.has_error:
             if node in strings:
@@ -143,7 +143,7 @@ def _literals(body: Body, strings: Strings, edits: Edits) -> None:
                 edits.swap(node, space + quoted(body.literal(node)))
 
 
-def _strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
+def _rewrite_strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
     for node in strings.nodes.values():
         if (above := body.parent(node)).type == "arguments":
             call = body.parent(above)
@@ -156,7 +156,7 @@ def _strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
             edits.swap(node.children[-1], ", 'UniformOutput', false)")
 
 
-def _elements(body: Body, strings: Strings, edits: Edits) -> None:
+def _rewrite_element_assignments(body: Body, strings: Strings, edits: Edits) -> None:
     """MATLAB lets `a(i) = ...` put a handle or a string into an array that began as numbers."""
     for node in body.all("assignment"):
         target, value = node.children[0], parts(node)[-1]
@@ -174,7 +174,7 @@ def _elements(body: Body, strings: Strings, edits: Edits) -> None:
                 edits.wrap(value, "__stored__(", ")")
 
 
-def _strings_in_statements(body: Body, edits: Edits) -> None:
+def _rewrite_strings_in_statements(body: Body, edits: Edits) -> None:
     """No class can say how `switch`, `for` or a field's name should treat it."""
     for node in body.all("switch_statement", "case_clause", "indirect_access"):
         for subject in parts(node)[:1]:

@@ -41,7 +41,8 @@ class Discovery:
 
     def run(self) -> None:
         """Load the fullest file, then others only for the tasks that are still wanted."""
-        candidates = sorted(map(self._scan, self._files), key=self._rank)
+        candidates = [self._scan(name) for name in self._files]
+        candidates.sort(key=lambda candidate: list(self._ranking(candidate).values()))
         for candidate in candidates:
             if candidate.definitions.keys() - self.states.keys():
                 self._collect(self._loader.load(candidate.name))
@@ -70,17 +71,19 @@ class Discovery:
                     definitions[self._task_named[defined]] = statement
         return _Candidate(name, definitions)
 
-    def _rank(self, candidate: _Candidate) -> tuple[Any, ...]:
+    def _ranking(self, candidate: _Candidate) -> dict[str, Any]:
+        """What decides between files, in order. The lower value wins, for the reason in its key."""
         path = PurePosixPath(candidate.name)
-        return (
-            not is_within(candidate.name, self._request.first),
-            is_leftover(candidate.name),
-            -sum(map(_is_function, candidate.definitions.values())),
-            path.stem != self._request.lab,
-            len(path.parts),
-            path.suffix != ".py",
-            candidate.name,
-        )
+        functions = sum(map(_is_function, candidate.definitions.values()))
+        return {
+            "it was chosen": not is_within(candidate.name, self._request.first),
+            "the other is named like a backup": is_leftover(candidate.name),
+            "it defines more of the tasks": -functions,
+            "it is named after the lab": path.stem != self._request.lab,
+            "it is nearer the top folder": len(path.parts),
+            "a module goes before a notebook": path.suffix != ".py",
+            "its name sorts first": candidate.name,
+        }
 
     def _collect(self, namespace: Namespace) -> None:
         loader = self._loader
@@ -140,19 +143,9 @@ class Discovery:
         return [name for name in theirs if name in ours and _differ(ours[name], theirs[name])]
 
     def _why(self, chosen: _Candidate, rival: _Candidate) -> str:
-        reasons = (
-            "it was chosen",
-            "the other is named like a backup",
-            "it defines more of the tasks",
-            "it is named after the lab",
-            "it is nearer the top folder",
-            "a module goes before a notebook",
-            "its name sorts first",
-        )
-        ours, theirs = self._rank(chosen), self._rank(rival)
-        if ours > theirs:
-            return "your main file imports from it"
-        return next(why for why, a, b in zip(reasons, ours, theirs, strict=True) if a != b)
+        ours, theirs = self._ranking(chosen), self._ranking(rival)
+        reason = next(reason for reason in ours if ours[reason] != theirs[reason])
+        return reason if ours[reason] < theirs[reason] else "your main file imports from it"
 
     def _absent(self, task: str, names: list[str]) -> Absent:
         stubs = [stub for name in names for stub in self._stubs.get(name, [])]

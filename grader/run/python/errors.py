@@ -103,13 +103,17 @@ class Failure:
                 break
             if failure._own:
                 place = "{0.filename}, line {0.lineno}".format(failure._own[-1][1])
-            if found := failure._of_the_machine() or failure._of_a_library() or failure._of_reuse():
+            if (
+                found := failure._machine_doubt()
+                or failure._library_doubt()
+                or failure._reuse_doubt()
+            ):
                 return Hold(*found, place)
             earlier = failure.error.__cause__ or failure.error.__context__
             failure = Failure(earlier, self._root) if earlier else None
         return None
 
-    def _of_the_machine(self) -> _Doubt | None:
+    def _machine_doubt(self) -> _Doubt | None:
         match self.error:
             case OSError(errno=errno.ENOSPC | errno.EDQUOT):
                 return "machine", "The disk with the temporary folder (TMPDIR) is full."
@@ -138,7 +142,7 @@ class Failure:
             isinstance(self.error, locale.Error) or owner is os or owner is os.environ or is_window
         )
 
-    def _of_a_library(self) -> _Doubt | None:
+    def _library_doubt(self) -> _Doubt | None:
         owner, name = self._missing()
         if isinstance(self.error, ModuleNotFoundError) and owner is None:
             return _missing_package(self.error.name or "")
@@ -149,10 +153,10 @@ class Failure:
         if name and (known_as := _in_other_versions(owner, name)):
             return _other_version(f"`{known_as}`", owner)
         if isinstance(self.error, TypeError | AttributeError | ValueError):
-            return self._of_a_keyword() or self._of_an_array_of_one()
+            return self._keyword_doubt() or self._array_of_one_doubt()
         return None
 
-    def _of_reuse(self) -> _Doubt | None:
+    def _reuse_doubt(self) -> _Doubt | None:
         """A function needs a helper whose name the script reuses further down, for a variable.
 
         At home the function may have run before that line did, as with `total = total(x)`.
@@ -192,7 +196,7 @@ class Failure:
         file = vars(owner).get("__file__") if isinstance(owner, ModuleType) else None
         return bool(file and Path(file).is_relative_to(self._root))
 
-    def _of_a_keyword(self) -> _Doubt | None:
+    def _keyword_doubt(self) -> _Doubt | None:
         if not (isinstance(call := self._node, ast.Call) and call.keywords):
             return None
         callee = self._value_of(call.func)
@@ -210,7 +214,7 @@ class Failure:
                 )
         return None
 
-    def _of_an_array_of_one(self) -> _Doubt | None:
+    def _array_of_one_doubt(self) -> _Doubt | None:
         """Until NumPy 2.4, an array of one number could stand wherever a number can."""
         for operand in map(self._value_of, self._operands()):
             if isinstance(operand, np.ndarray) and operand.size == 1:
