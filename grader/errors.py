@@ -1,4 +1,4 @@
-"""The one exception that the shells turn into a message instead of a traceback."""
+"""The one exception that commands and pages show as a message instead of a traceback."""
 
 
 class GraderError(Exception):

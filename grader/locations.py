@@ -5,10 +5,11 @@ from pathlib import Path
 from grader.errors import GraderError
 
 _INSTALLED_IN = Path(__file__).resolve().parent.parent
-#: Found by its place, since a user may have a module of this name.
+#: Found by its path and not by an import, since a user may have a module named `templates`.
 TEMPLATES = _INSTALLED_IN / "templates"
 SHIPPED_LABS = _INSTALLED_IN / "assignments"
-#: The packages that hold solutions. They are installed beside NumPy, which students must read.
+#: The packages that hold solutions. They are installed beside NumPy, which student code must be
+#: able to read, so the sandbox hides them by name.
 SOLUTION_PACKAGES = (SHIPPED_LABS, _INSTALLED_IN / "reference")
 
 
@@ -17,6 +18,7 @@ def shipped_labs() -> dict[str, Path]:
 
 
 def find_lab(name_or_folder: str | Path) -> Path:
+    """The folder of a lab that is given by its path, or by the name of one that we ship."""
     shipped = shipped_labs()
     folder = shipped.get(str(name_or_folder), Path(name_or_folder).resolve())
     if not (folder / "lab.py").is_file():

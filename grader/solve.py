@@ -24,7 +24,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Table:
-    """Cells are plain text, and the first of each row names that row."""
+    """A table on the page. Its cells are plain text, and the first of each row names that row."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -73,7 +73,7 @@ def write_solution(solution: Solution, out: Path) -> None:
 
 
 def _strict(value: object) -> object:
-    """Plain data, with "-inf", "inf" and "nan" for the numbers that JSON lacks."""
+    """The value as strict JSON allows it: "-inf", "inf" and "nan" stand for those numbers."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     match value:

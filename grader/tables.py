@@ -1,4 +1,7 @@
-"""Tables as spreadsheets save them: any usual separator, titles above and empty rows within."""
+"""Reading and editing CSV files as spreadsheets save them.
+
+Any usual separator is accepted, and so are titles above the header and empty rows.
+"""
 
 import csv
 import io
@@ -25,12 +28,16 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     delimiter: str
     header: Row
-    #: Those below the header that hold anything.
+    #: The rows below the header, without the empty ones.
     rows: list[Row]
 
 
 class TextFile(NamedTuple):
-    """Read once, so that what is applied and what is recorded are the same bytes."""
+    """A file with its content.
+
+    It is read only once, so that the bytes that are applied are the same as those that are
+    recorded.
+    """
 
     path: Path
     content: bytes
@@ -60,7 +67,10 @@ def read_text(path: Path) -> str:
 
 
 def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
-    """The separator is the one under which some row near the top is the header."""
+    """Find the table in a text, or return None.
+
+    Each separator is tried, until one makes a row near the top pass `is_header`.
+    """
     csv.field_size_limit(LARGEST_TABLE)  # A cell may hold a student's whole essay.
     for delimiter in ",;\t|":
         reader = csv.reader(
@@ -77,7 +87,10 @@ def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
 
 
 def number_in(cell: str) -> float:
-    """With a decimal point or a decimal comma."""
+    """Read a number with a decimal point or comma.
+
+    One like `1,000` is ambiguous, and is refused.
+    """
     text = cell.strip()
     if not _NUMBER.fullmatch(text) or _MAYBE_THOUSANDS.fullmatch(text):
         raise ValueError(f"{text!r} is not a plain number such as 2.5")
@@ -85,7 +98,10 @@ def number_in(cell: str) -> float:
 
 
 def with_cells(text: str, table: Table, column: int, values: dict[int, str]) -> str:
-    """`text` with new values in one column, by `Row.line`. Every other character stays."""
+    """The text with new values in one column, and every other character as it was.
+
+    `values` are keyed by `Row.line`.
+    """
     lines = io.StringIO(text, newline="").readlines()
     delimiter = table.delimiter
     field = re.compile(rf'{re.escape(delimiter)}( *(?:"[^"]*")*[^{delimiter}\r\n]*)')

@@ -63,6 +63,7 @@ def push(
 
 
 def _described(change: "Change") -> str:
+    """One line of the list of what would be posted."""
     from grader.reports.wording import points, who
 
     row, grade = change.hand_in.row, points(change.grade)
@@ -75,6 +76,7 @@ def _described(change: "Change") -> str:
 
 
 def _ask(students: int, yes: bool) -> None:
+    """Exit unless the instructor agrees to post."""
     from grader.reports.wording import count
 
     try:
@@ -88,6 +90,7 @@ def _ask(students: int, yes: bool) -> None:
 
 
 def _post(run: "Push") -> None:
+    """Post what is due, and list what did not go as planned."""
     from grader.cli.progress import print_lists, with_bar
     from grader.reports.wording import points, who
 

@@ -1,4 +1,7 @@
-"""From what the grader found to the final result. Pure, so it is simply done again on each run."""
+"""Applying the policy and people's decisions to what the grader found.
+
+It runs no student code and changes none of its inputs, so it is simply done again on each run.
+"""
 
 from collections.abc import Iterator
 
@@ -17,6 +20,11 @@ _CHANGED = "Your instructor has changed the grade."
 
 
 def adjusted(found: Result, receipt: Receipt, scheme: Scheme, decisions: Decisions) -> Result:
+    """The final result.
+
+    Tasks and questions are scored first. Then come the cap on bonus points, the late penalty, and
+    the instructor's changes to the whole grade.
+    """
     policy, marks = scheme.policy, decisions.marks
     result = replace(found, format=FORMAT, notes=receipt.notes + found.notes, adjustments=[])
     result.name, result.other_ids, result.origin = receipt.name, receipt.other_ids, receipt.origin
@@ -33,7 +41,8 @@ def adjusted(found: Result, receipt: Receipt, scheme: Scheme, decisions: Decisio
     result.line_comments = decisions.lines
     unsettled = [task for task in result.tasks if task.overridden_from is None]
     holds = [task.hold for task in unsettled if task.hold]
-    if not found.has_work:  # Then a person need not score the bonus tasks too.
+    # With no work to run, scoring the required tasks by hand is enough to settle it.
+    if not found.has_work:
         holds = [] if all(task.bonus for task in unsettled) else holds or list(found.holds)
     if not found.tasks and (holds or decisions.grade is not None):
         result.tasks = [task for task in result.tasks if task.id in decisions.marks]
@@ -65,6 +74,7 @@ def adjusted(found: Result, receipt: Receipt, scheme: Scheme, decisions: Decisio
 
 
 def _task(task: Worth, judged: TaskResult | None, mark: Mark | None, policy: Policy) -> TaskResult:
+    """One task's result, scaled to the course's points, with the policy's credit and any mark."""
     if judged:
         score = round(judged.score * task.points / judged.max_score, 2)
         result = replace(judged, score=score, max_score=task.points, for_staff=None)
@@ -91,6 +101,7 @@ def _task(task: Worth, judged: TaskResult | None, mark: Mark | None, policy: Pol
 
 
 def _credit(task: TaskResult, policy: Policy) -> float:
+    """The least share of the task's points that the policy gives for its mistakes."""
     if not policy.credit or task.hold or "forbidden" in task.mistakes:
         return 0
     names = [f"{task.id}.{mistake}" for mistake in task.mistakes]
@@ -99,6 +110,7 @@ def _credit(task: TaskResult, policy: Policy) -> float:
 
 
 def _question(id: str, question: Question, mark: Mark | None) -> QuestionResult:
+    """A question's result. If it only has deductions, they are taken from its full points."""
     result = QuestionResult(id, question.title, None, question.points, mark.comment if mark else "")
     if mark and mark.has_points:
         only_takes = min(mark.changes, default=0) < 0 and max(mark.changes) <= 0
@@ -107,6 +119,7 @@ def _question(id: str, question: Question, mark: Mark | None) -> QuestionResult:
 
 
 def _marked(mark: Mark, start: float, most: float) -> float:
+    """The mark's score, or else `start`, with the mark's changes and kept between 0 and `most`."""
     score = (start if mark.score is None else mark.score) + sum(mark.changes)
     return round(min(max(score, 0), most), 2)
 

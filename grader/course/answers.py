@@ -10,7 +10,9 @@ from grader.model.notebooks import read_notebook
 ANSWERS_FILE = "answers.md"
 PLACEHOLDER = "Write your answer here."
 LONGEST_ANSWER = 20_000
+#: How many bytes of a file are searched for an answer.
 _SEARCHED = 500_000
+#: Stands for a code cell in the text of a notebook.
 _CODE_CELL = "\0"
 _END_OF_PROSE = re.compile(r"\0|#[# ]*(?:Answer: [\w-]+$|Question:|Check your work)")
 
@@ -20,7 +22,7 @@ def answer_heading(question: str) -> str:
 
 
 def answers_to(question: str, work: Work) -> Iterator[tuple[str, str]]:
-    """Each file that has an answer under the question's heading, and that answer."""
+    """Yield each file that has an answer under the question's heading, with that answer."""
     heading = re.compile(rf"[#%* ]*{re.escape(answer_heading(question))}[* ]*", re.IGNORECASE)
     for name, text, is_code in _texts(work):
         lines = text.splitlines()
@@ -35,13 +37,17 @@ def answers_to(question: str, work: Work) -> Iterator[tuple[str, str]]:
 
 
 def prose_in(work: Work) -> Iterator[tuple[str, str]]:
-    """All text that is not code, for an answer that was written somewhere else."""
+    """Yield each file's name and its text outside code, for an answer that is under no heading."""
     for name, text, is_code in _texts(work):
         if not is_code and (prose := text.replace(_CODE_CELL, "").strip()):
             yield name, _cut(prose)
 
 
 def _texts(work: Work) -> Iterator[tuple[str, str, bool]]:
+    """Yield the name and the text of each file that may hold an answer, and whether it is code.
+
+    A notebook's text is its prose, with a marker in the place of each code cell.
+    """
     code = work.code
     for name, content in sorted(work.files.items()):
         if name.lower().endswith(".ipynb"):

@@ -14,7 +14,7 @@ _DISPUTED = "The LMS marks this as late, but by the policy's due time and zone i
 
 class Lateness:
     def __init__(self, receipt: Receipt, policy: Policy, decided: Mapping[str, datetime]) -> None:
-        """The instructor's `decided` times, `due` and `submitted`, outrank the LMS's."""
+        """`decided` has the instructor's `due` and `submitted` times, which outrank the LMS's."""
         self._receipt, self._policy = receipt, policy
         self.submitted = decided.get("submitted") or _in_zone(
             receipt.submitted_at, policy.zone, receipt.zone_name
@@ -23,7 +23,7 @@ class Lateness:
         is_later = granted and usual and days_late(granted, usual, grace_minutes=0)
         self._extension = decided.get("due") or (granted if is_later else None)
         due = self._extension or usual
-        #: None unless the policy has a late penalty.
+        #: This student's due time. It is None unless the policy has a late penalty.
         self.due = due.astimezone(policy.zone) if due and policy.late_percent_per_day else None
 
     def holds(self) -> Iterator[Hold]:
@@ -39,13 +39,18 @@ class Lateness:
             yield Hold("late", f"{why} So the late penalty is not known.")
 
     def notes(self) -> Iterator[Note]:
-        """A worksheet in another zone than the policy's would shift every time unnoticed."""
+        """Flag work that the LMS calls late and the policy does not.
+
+        The LMS's times may be in another zone than the policy's, which would shift all of them
+        unnoticed.
+        """
         if self._receipt.marked_late and self.due and self.submitted and not self._extension:
             minute = self.submitted.replace(second=0, microsecond=0)
             if minute.timestamp() < self.due.replace(second=0).timestamp():
                 yield Note(_DISPUTED, needs_review=True)
 
     def adjustments(self, earned: float) -> Iterator[Adjustment]:
+        """Tell of any extension, and take the late penalty from the points that were earned."""
         policy, due, submitted = self._policy, self.due, self.submitted
         if self._extension:
             yield Adjustment(f"You have an extension until {self._shown(self._extension)}.")
@@ -64,7 +69,11 @@ class Lateness:
 
 
 def days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
-    """Each day ends when the clock in `due`'s zone shows the due time, so it may have 25 hours."""
+    """How many days of lateness have begun.
+
+    A day ends when the clock in `due`'s zone shows the due time again, so it has 23 or 25 hours
+    when the clocks change.
+    """
     minute = submitted.replace(second=0, microsecond=0)  # "Due at 23:59" includes that minute.
     counted = minute.astimezone(UTC) - timedelta(minutes=grace_minutes)
     if counted <= due.astimezone(UTC):
@@ -76,7 +85,11 @@ def days_late(submitted: datetime, due: datetime, grace_minutes: int) -> int:
 
 
 def _in_zone(time: datetime | None, zone: tzinfo | None, name: str = "") -> datetime | None:
-    """A time without a zone is in the policy's, unless it names one that the policy's is not."""
+    """Give the policy's zone to a time that has none.
+
+    If the LMS gave an abbreviation such as CST that does not fit the policy's zone, the time stays
+    without a zone.
+    """
     if not time or time.tzinfo:
         return time
     readings = (time.replace(tzinfo=zone, fold=fold) for fold in (0, 1))

@@ -31,11 +31,13 @@ LONGEST_COMMENT = 2_000
 
 
 class Mark(NamedTuple):
+    """A person's decision about one task or question."""
+
     task: str
-    #: None for a comment alone.
+    #: None if the person gave only a comment or a change.
     score: float | None
     comment: str
-    #: Points on top of the score, or of the grader's if there is none.
+    #: Points that are added to `score`, or to the grader's score if `score` is None.
     changes: tuple[float, ...] = ()
 
     @property
@@ -44,28 +46,36 @@ class Mark(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Changes when the row is edited, which makes it a new decision."""
+        """A digest of the mark.
+
+        Editing its row changes the digest, which makes it a new decision.
+        """
         return hashlib.sha256(repr((*self[:3], *self.changes)).encode()).hexdigest()[:16]
 
 
 @dataclass
 class Decisions:
+    """All that people have decided about one student."""
+
     marks: dict[str, Mark] = field(default_factory=dict)
     #: An extension (`due`), and the time of handing in where the LMS gave none (`submitted`).
     times: dict[str, datetime] = field(default_factory=dict)
     comments: list[str] = field(default_factory=list)
     #: The whole grade, in place of all that the grader and the policy would make it.
     grade: float | None = None
-    #: Of competing files or folders, the one that counts.
+    #: The file or folder that counts, where several compete.
     file: str = ""
     #: Points added to the whole grade, or taken from it.
     changes: list[Adjustment] = field(default_factory=list)
     lines: list[LineComment] = field(default_factory=list)
-    #: Who made the rows of the overrides, where they say. Only staff see it.
+    #: The names in the `marker` column. Only staff see them.
     markers: list[str] = field(default_factory=list)
 
     def about_an_attempt(self) -> dict[str, str]:
-        """What each such decision is about, by a key that changes when its row is edited."""
+        """The decisions that fit only the work that they were made for, and so can become stale.
+
+        Each key changes when its row is edited, and each value names the task or column.
+        """
         made = {mark.key: mark.task for mark in self.marks.values()}
         if submitted := self.times.get("submitted"):
             made[submitted.isoformat()] = "submitted"
@@ -80,7 +90,10 @@ class Decisions:
 def read_overrides(
     file: TextFile | None, scheme: Scheme, students: Collection[str]
 ) -> dict[str, Decisions]:
-    """It may also hold extensions for those who are not among `students` yet."""
+    """Each student's decisions.
+
+    Only an extension may be for somebody who is not among `students`.
+    """
     if not (file and (text := file.text).strip()):
         return {}
     path = file.path
@@ -108,6 +121,7 @@ def _column(cell: str) -> str:
 
 
 def _by_column(columns: list[str], cells: list[str]) -> dict[str, str]:
+    """A row's cells by the names of their columns, with an empty text for each that it lacks."""
     names = columns + [""] * len(cells)
     if stray := [
         cell for name, cell in zip(names, cells, strict=False) if cell.strip() and not name
@@ -118,6 +132,7 @@ def _by_column(columns: list[str], cells: list[str]) -> dict[str, str]:
 
 
 def points_in(cell: str, what: str, most: float, least: float = 0) -> float:
+    """The number in a cell. If it is out of range, the error calls it `what`."""
     if not least <= (score := number_in(cell)) <= most:
         raise ValueError(f"{what} must be from {least:g} to {most:g}, not {score:g}")
     return score
@@ -163,6 +178,7 @@ class _Reader:
             decisions.comments.append(row["comment"])
 
     def _student(self, row: dict[str, str]) -> str:
+        """The id of the row's student, who may be written in any case or after an apostrophe."""
         cell = row["student"]
         if cell in self._students:
             return cell

@@ -37,13 +37,14 @@ class Policy(Struct, forbid_unknown_fields=True, dict=True):
     format: Literal[1, 2] = 2
     due: str = ""
     timezone: str = ""
-    #: Work that is this late is still on time, and each later day ends as much later.
+    #: Work that is late by at most this is on time. Each day of lateness ends that much later too.
     grace_minutes: Annotated[int, Meta(ge=0, le=_MOST_GRACE)] = 0
-    #: Of the score earned, for each calendar day begun.
+    #: The penalty for each day that has begun, as a percentage of the score earned.
     late_percent_per_day: _Percent = 0
     late_percent_at_most: _Percent = 100
     bonus_at_most: Annotated[float, Meta(ge=0, le=_MOST_POINTS)] | None = None
-    #: The tasks that count, with their points. If none has any, all but those with 0 count.
+    #: The tasks that count, with their points. If it lists only zeros, those tasks are dropped and
+    #: all others count.
     tasks: dict[str, Annotated[float, Meta(ge=0, le=_MOST_POINTS)]] | None = None
     #: Whether the self-check, too, points at the line that a small change would put right.
     self_check_hints: bool = True
@@ -52,7 +53,7 @@ class Policy(Struct, forbid_unknown_fields=True, dict=True):
     #: The least share of a task's points for `task.mistake`, or for `one_slip`.
     credit: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}
     questions: dict[str, Question] = {}
-    #: Over LTI, where a student may hand in several times.
+    #: Which attempt is the grade over LTI, where a student may hand in several times.
     attempt_that_counts: Literal["latest", "best"] = "latest"
 
     @cached_property
@@ -62,13 +63,13 @@ class Policy(Struct, forbid_unknown_fields=True, dict=True):
 
     @property
     def zone(self) -> tzinfo | None:
-        """For times that come without one."""
+        """The zone for times that come without one: `timezone`, or else that of `due`."""
         if self.timezone:
             return ZoneInfo(self.timezone)
         return self.due_time.tzinfo if self.due_time else None
 
     def select(self, lab: Lab) -> Lab:
-        """The lab as this course sets it."""
+        """A copy of the lab with only the tasks that count, at this course's points."""
         if self.tasks is None:
             return lab
         is_only_dropping = self.tasks and not any(self.tasks.values())
@@ -76,6 +77,7 @@ class Policy(Struct, forbid_unknown_fields=True, dict=True):
         chosen: dict[Task, Task] = {}
 
         def counted(helpers: list[Task]) -> list[Task]:
+            """These helpers, with each one that does not count replaced by its own helpers."""
             return [
                 found
                 for helper in helpers
@@ -101,7 +103,7 @@ def read_policy(path: Path | None, lab: Lab) -> Policy:
 
 
 def policy_in(file: TextFile | None, lab: Lab | None) -> Policy:
-    """Without a lab, the names of tasks are taken as they are written."""
+    """Read and check a policy. Without a lab, the names of its tasks are not checked."""
     if file is None:
         return Policy()
     path = file.path
@@ -125,7 +127,7 @@ def policy_in(file: TextFile | None, lab: Lab | None) -> Policy:
 
 
 def _with_dots(table: dict[str, object]) -> dict[str, object]:
-    """TOML reads `task.mistake` without quotes as a table within the table."""
+    """Flatten `[credit]`, since TOML reads an unquoted `task.mistake` as a nested table."""
     flat: dict[str, object] = {}
     for key, value in table.items():
         if isinstance(value, dict):
@@ -136,6 +138,7 @@ def _with_dots(table: dict[str, object]) -> dict[str, object]:
 
 
 def _fit_to(lab: Lab, policy: Policy) -> None:
+    """Check the policy against the lab, and respell its task names as the lab has them."""
     ids = [task.id for task in lab.tasks]
     policy.tolerance = {task_id(name, ids): each for name, each in policy.tolerance.items()}
     for task in (task for task in lab.tasks if task.id in policy.tolerance):
@@ -155,6 +158,7 @@ def _fit_to(lab: Lab, policy: Policy) -> None:
 
 
 def _credited(name: str, lab: Lab) -> str:
+    """Check a name in `[credit]`, and return it with its task spelt as in the lab."""
     if name == ONE_SLIP:
         return name
     id, _, mistake = name.partition(".")
@@ -168,6 +172,7 @@ def _credited(name: str, lab: Lab) -> str:
 
 
 def task_id(name: str, ids: Collection[str]) -> str:
+    """The id that a person means by this name, which may be in another case."""
     for id in ids:
         if id == name or (name not in ids and id.lower() == name.lower()):
             return id

@@ -1,4 +1,7 @@
-"""What counts and for how much, as plain data. With it, marking needs neither the lab nor a run."""
+"""Which tasks and questions count, and for how many points.
+
+It is plain data that is stored with the results, so marking needs neither the lab nor a run.
+"""
 
 from msgspec import Struct
 
@@ -6,7 +9,7 @@ from grader.course.policy import Policy
 
 
 class Worth(Struct):
-    """A task that counts."""
+    """A task that counts, with its points in this course."""
 
     id: str
     title: str
@@ -21,11 +24,12 @@ class Scheme(Struct):
 
     @property
     def points(self) -> dict[str, float]:
-        """Of each task and question."""
+        """The points of each task and question, by id."""
         questions = {id: each.points for id, each in self.policy.questions.items()}
         return {task.id: task.points for task in self.tasks} | questions
 
     @property
     def max_score(self) -> float:
+        """The points for everything but the bonus tasks."""
         required = sum(task.points for task in self.tasks if not task.bonus)
         return required + sum(each.points for each in self.policy.questions.values())

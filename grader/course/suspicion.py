@@ -1,4 +1,4 @@
-"""What a submission's files say as a whole, which no one call can show."""
+"""Doubts that come from reading a submission's files as a whole, and that no call can show."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from grader.model.protocol import Absent
 from grader.model.results import Note, Result
 
 _MOST_NAMED = 5
-#: The kit's own, which some students hand in with their work.
+#: Files of the kit, which some students hand in with their work.
 _KIT_FILES = ("check.py", "test_check.py")
 _COMMENT = re.compile(r"^[ \t]*[#%].*", re.MULTILINE)
 _FUNCTION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
@@ -24,7 +24,10 @@ _TASK = re.compile(r"^@task\b.*?^(?:def|class) (\w+)", re.MULTILINE | re.DOTALL)
 
 
 def wrong_submission(lab: Lab, work: Work, result: Result, seen: Observations) -> Hold | None:
-    """Why the tasks that it lacks may be somewhere else."""
+    """A hold if most tasks are missing because the wrong files may have been handed in.
+
+    They may be another lab's, or have no function of this lab. The untouched starter is not held.
+    """
     written = sum(bool(task.place) for task in result.tasks)
     required = [task for task in result.tasks if not task.bonus]
     if 2 * sum(task.verdict == "missing" for task in required) < len(required):
@@ -54,7 +57,10 @@ def wrong_submission(lab: Lab, work: Work, result: Result, seen: Observations) -
 
 
 def unseen_forbidden(lab: Lab, work: Work, result: Result) -> Iterator[Note]:
-    """The watch on calls lives in the student's own process, where code can get around it."""
+    """Flag each forbidden name that is in the source, although no call was seen to use it.
+
+    Calls are watched inside the student's own process, where code can get around the watch.
+    """
     earning = {task.id for task in result.tasks if task.score}
     if any("forbidden" in task.mistakes for task in result.tasks):
         return
@@ -73,13 +79,13 @@ def _uses(word: str, name: str, content: bytes) -> bool:
         code = read_notebook(content).code
     else:
         code = content.decode(errors="replace")
-    # A starter's docstring names it between backticks.
+    # A starter's docstring names it between backticks, which is no use of it.
     return bool(re.search(rf"\b{re.escape(word)}\b(?!`)", _COMMENT.sub("", code)))
 
 
 @cache
 def _supplied_by(lab: Path) -> set[str]:
-    """The helpers that its starters come with."""
+    """The names of the helpers that a lab's starters come with, found without running the lab."""
     starter = lab / "starter.py"
     in_python = _FUNCTION.findall(starter.read_text(encoding="utf-8")) if starter.exists() else []
     return {*in_python, *(path.stem for path in lab.glob("matlab/*.m"))}
@@ -87,7 +93,7 @@ def _supplied_by(lab: Path) -> set[str]:
 
 @cache
 def _tasks_of_other_labs(lab: Path) -> dict[str, set[str]]:
-    """Those that come with the grader, and those in the folders beside this one."""
+    """The task names of each lab that we ship or that lies beside this one, by the lab's name."""
     beside = (file.parent for file in sorted(lab.parent.glob("*/lab.py")))
     return {
         other.name: {

@@ -6,12 +6,14 @@ from datetime import datetime, tzinfo
 
 from dateutil import parser
 
-#: A date without a time means the end of that day. Two years, to tell when none was written.
+#: What the parser fills in for the parts that a text leaves out, so a date alone means the end of
+#: that day. The two dates differ, so a text without a year, month or day gives two readings.
 _DEFAULTS = (datetime(2000, 1, 1, 23, 59, 59), datetime(2004, 3, 3, 23, 59, 59))
 _EXAMPLE = "Write it as in 2027-03-05 23:59"
 
 
 def read_time(text: str, zone: tzinfo | None) -> datetime:
+    """Read a time, in `zone` unless it names its own. A ValueError says what is wrong with it."""
     text = re.sub(r"(?<=\d)\. +(?=\d{1,2}\.|\d{4})", ".", text.strip())
     # The parser gives "UTC+1" the opposite sign, as POSIX does and people do not.
     text = re.sub(r"(?:UTC|GMT)(?=[+-]\d)", "", text, flags=re.IGNORECASE)

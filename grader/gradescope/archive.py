@@ -25,7 +25,7 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def write_archive(lab_name: str, out: Path, data: Path | None, policy: Path | None) -> float:
-    """Returns the points that the assignment is worth, bonus apart."""
+    """Write the autograder's zip, and return the assignment's points without the bonus."""
     assignment = Assignment.load(lab_name, policy, data)
     lab = assignment.lab
     settings = Settings(
@@ -50,7 +50,10 @@ def write_archive(lab_name: str, out: Path, data: Path | None, policy: Path | No
 
 
 def _earlier_seed(out: Path) -> str:
-    """A rebuilt autograder keeps its hidden cases, so that a regrade moves no score by chance."""
+    """The seed in the zip that is being replaced.
+
+    Keeping it keeps the hidden cases, so that a regrade moves no score by chance.
+    """
     try:
         with zipfile.ZipFile(out) as archive:
             return msgspec.json.decode(archive.read(SETTINGS), type=Settings).seed
@@ -66,6 +69,7 @@ def _script(name: str) -> bytes:
 
 
 def _requirements(more: Sequence[str]) -> bytes:
+    """The requirements.txt for the container: the grader's dependencies, and then the lab's."""
     project = TEMPLATES.with_name("pyproject.toml")
     if project.exists():  # A checkout, whose installed metadata may be out of date.
         declared = tomllib.loads(project.read_text())["project"]["dependencies"]
@@ -75,6 +79,7 @@ def _requirements(more: Sequence[str]) -> bytes:
 
 
 def _copies(folder: Path, prefix: str, out: Path) -> Files:
+    """A folder's files under a new prefix, without the zip that is being written."""
     return {
         f"{prefix}/{entry.name}": entry.read()
         for entry in entries_at(folder)

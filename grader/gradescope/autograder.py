@@ -1,4 +1,7 @@
-"""What runs in Gradescope's container. If it raises, run_autograder's fallback result stands."""
+"""What runs in Gradescope's container.
+
+If it raises, Gradescope gets the fallback result that the script `run_autograder` has written.
+"""
 
 import os
 import stat
@@ -21,7 +24,7 @@ from grader.run.sandbox.limits import MB, Limits
 from grader.run.sandbox.unprivileged import USER, UnprivilegedSandbox
 
 SETTINGS = "autograder.json"
-#: What Gradescope's 768 MB leave beside the grader and the warm interpreter.
+#: Gradescope gives 768 MB. This is what is left for student code beside the grader's processes.
 LIMITS = Limits(memory=320 * MB, resident=420 * MB)
 LARGEST_SUBMISSION = 32 * MB
 #: The one entry of the root folder that student code needs. setup.sh makes it.
@@ -66,7 +69,10 @@ class Autograder:
         self._assignment.policy.questions = {}
 
     def rehearse(self) -> None:
-        """While the image is built: finds faults early, and leaves bytecode and fonts cached."""
+        """Start the grader once while the image is built.
+
+        That shows faults early, and leaves bytecode and fonts cached for the real runs.
+        """
         with closing(self._sandbox()) as sandbox:
             self._assignment.grader(sandbox, self._seed)
 
@@ -89,6 +95,7 @@ class Autograder:
         return files
 
     def _best_earlier(self) -> float:
+        """The highest score of the student's earlier submissions, or 0 if that is not known."""
         try:
             metadata = (self._root / _METADATA).read_bytes()
             history = msgspec.json.decode(metadata, type=_History, strict=False)
@@ -97,7 +104,10 @@ class Autograder:
         return max((each.score or 0 for each in history.previous_submissions), default=0)
 
     def _handed_in(self) -> datetime | None:
-        """Never the clock: a regrade runs later."""
+        """When Gradescope received the work, if the policy has a late penalty.
+
+        The clock cannot tell that, because a regrade runs later.
+        """
         if not self._assignment.policy.late_percent_per_day:
             return None
         path = self._root / _METADATA
@@ -108,7 +118,11 @@ class Autograder:
 
 
 def _close_shared_folders(system: Path, group: int) -> None:
-    """A group's rights overrule everyone's, so `group` alone loses the right to write."""
+    """Stop `group` from writing in folders such as /tmp, where any user may.
+
+    Without Landlock, a runner could leave hidden inputs there for a later runner, whose output is
+    shown. A group's rights overrule everyone's, so all other users keep theirs.
+    """
     for folder in (system / name for name in _SHARED_FOLDERS if (system / name).is_dir()):
         for path in (folder.resolve(), *folder.rglob("*")):
             try:

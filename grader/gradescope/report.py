@@ -9,7 +9,7 @@ from grader.reports import wording
 from grader.reports.terminal import visible
 
 _Fields = dict[str, object]
-#: Gradescope would read the top-level output as HTML.
+#: Without these, Gradescope would read the top-level output as HTML.
 _PRESENTATION: _Fields = {
     "output_format": "text",
     "test_output_format": "text",
@@ -21,7 +21,11 @@ _WIDTH = 100
 
 
 def results_json(result: Result, best_earlier: float = 0) -> str:
-    """Gradescope insists on a number, so held work gets its points so far, or an earlier score."""
+    """The text of results.json.
+
+    Gradescope insists on a number, so held work gets its points so far, or an earlier submission's
+    score if that is higher.
+    """
     tasks = sorted(wording.shown_tasks(result), key=lambda task: task.bonus)
     lines = [wording.summary(result)] if tasks else []
     lines += [wording.next_step(result)] if wording.to_fix(result) else []
@@ -42,11 +46,16 @@ def results_json(result: Result, best_earlier: float = 0) -> str:
 
 
 def fallback_json() -> str:
+    """The result that stands if the autograder does not finish."""
     return _held("The autograder did not finish.", 0, [], [])
 
 
 def _held(reason: str, score: float, lines: list[str], tests: list[_Fields]) -> str:
-    """Gradescope shows students no total while a test is hidden."""
+    """The result for held work.
+
+    It gets a hidden test, because Gradescope then shows the student no total that could be taken
+    for a grade.
+    """
     advice = (
         f"The {score:g} stands in for a grade: it is the points so far, or an earlier submission's "
         "score if that is higher. See the autograder's output, then rerun or mark by hand."
@@ -61,6 +70,10 @@ def _held(reason: str, score: float, lines: list[str], tests: list[_Fields]) -> 
 
 
 def _test(task: TaskResult) -> _Fields:
+    """One task as a Gradescope test.
+
+    A bonus task is out of 0, so it adds nothing to the maximum.
+    """
     kind, label = wording.outcome(task)
     prose = [f"{label}. {task.place}", wording.what_happened(task)]
     if task.diagnosis:
@@ -86,6 +99,7 @@ def _wrapped(prose: str) -> str:
 
 
 def _text(texts: Iterable[str]) -> str:
+    """Join the texts as lines, with any control characters made visible."""
     return "\n".join(map(visible, "\n".join(texts).expandtabs(4).splitlines()))
 
 

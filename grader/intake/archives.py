@@ -1,4 +1,7 @@
-"""Zip and tar archives, told by their content and listed in memory."""
+"""Zip and tar archives.
+
+They are recognised by their content, and listed without touching the disk.
+"""
 
 import bz2
 import gzip
@@ -20,7 +23,8 @@ DAMAGED = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
     *(EOFError, OSError, RuntimeError, ValueError),
 )
-#: Clutter included, as a virtual environment has tens of thousands.
+#: The most entries that an archive may list. It is high because a virtual environment has tens of
+#: thousands, which are skipped later.
 MOST_MEMBERS = 60_000
 
 _CHUNK = 2**15
@@ -37,15 +41,19 @@ Members = list[tuple[str, zipfile.ZipInfo]]
 
 
 class TooLarge(Exception):
-    """Even listing it would pass a limit."""
+    """The archive unpacks to more bytes than allowed, before it is even fully listed."""
 
 
 class TooMany(Exception):
-    """It lists more than MOST_MEMBERS."""
+    """The archive lists more than MOST_MEMBERS entries."""
 
 
 def entries_within(name: str, content: bytes, most_bytes: int) -> list[Entry] | None:
-    """None unless it is an archive of work that opens. `.docx` and `.npz` files are zips too."""
+    """The student's files in this archive, or None if it is to be kept as an ordinary file.
+
+    That is so if it does not open, or if it has neither code nor an archive's name: `.docx` and
+    `.npz` files are zips too.
+    """
     try:
         members = _members(content, most_bytes)
     except DAMAGED:
@@ -58,7 +66,10 @@ def entries_within(name: str, content: bytes, most_bytes: int) -> list[Entry] | 
 
 
 def members_of(archive: zipfile.ZipFile) -> Members:
-    """Names are UTF-8, as on disk, whether or not the zip says so: macOS does not."""
+    """A zip's members with their paths.
+
+    The paths are read as UTF-8 even if the zip does not declare that, because macOS does not.
+    """
     members = []
     for member in archive.infolist():
         raw = member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_FLAG else "cp437")
@@ -68,6 +79,7 @@ def members_of(archive: zipfile.ZipFile) -> Members:
 
 
 def zip_entries(archive: zipfile.ZipFile, members: Members) -> list[Entry]:
+    """An entry for each member, with a flaw if the member is not safe to read."""
     entries = []
     for name, member in members:
         flaw = ""
@@ -80,6 +92,7 @@ def zip_entries(archive: zipfile.ZipFile, members: Members) -> list[Entry]:
 
 
 def _members(content: bytes, most_bytes: int) -> list[Entry] | None:
+    """Every entry of a zip or a tar, or None if the content is neither."""
     file = io.BytesIO(content)
     if content.startswith(_ZIP):
         if content.count(_ZIP_MEMBER) > MOST_MEMBERS:
@@ -110,7 +123,10 @@ def _tar_entries(stream: Any) -> list[Entry]:
 
 
 def _read(open_member: Callable[[Any], Any], member: object) -> bytes:
-    """Both libraries stop at the declared size. In one piece they would need twice the memory."""
+    """Read one member in chunks, since reading it at once would need twice the memory.
+
+    Both libraries stop at the size that the archive declares.
+    """
     content = io.BytesIO()
     with open_member(member) as file:
         while chunk := file.read(_CHUNK):
@@ -119,7 +135,10 @@ def _read(open_member: Callable[[Any], Any], member: object) -> bytes:
 
 
 class _Bounded:
-    """A tar has no index, so listing it unpacks it. Its headers may claim any length, too."""
+    """A stream that refuses to be read past a limit.
+
+    A tar has no index, so just listing it unpacks all of it, and its headers may claim any length.
+    """
 
     def __init__(self, stream: IO[bytes], most_bytes: int) -> None:
         self._stream, self._most_bytes = stream, most_bytes

@@ -28,15 +28,17 @@ _OF_A_KIT = {"kit.json", "__init__.py", "checks.py", "grader", "templates"}
 
 
 class Entry(NamedTuple):
+    """A file that has been listed. Its size is known, and its content is read only on demand."""
+
     name: str
     size: int
     read: Callable[[], bytes]
-    #: Why reading it would not be safe.
+    #: Why reading it would not be safe, or empty if it is safe.
     flaw: str = ""
 
 
 def entries_at(path: Path) -> Iterator[Entry]:
-    """No link is followed."""
+    """The student's own files in a folder, or the one file at this path. Links are not followed."""
     if not path.is_dir():
         yield disk_entry(path, path.name, path.stat())
         return
@@ -56,12 +58,13 @@ def entries_at(path: Path) -> Iterator[Entry]:
 
 
 def disk_entry(path: Path, name: str, status: os.stat_result) -> Entry:
+    """The entry for a file on disk, with a flaw unless it is a regular file."""
     flaw = "" if stat.S_ISREG(status.st_mode) else NOT_A_FILE
     return Entry(printable(name), status.st_size, path.read_bytes, flaw)
 
 
 def own_entries(members: Collection[Entry]) -> Iterator[Entry]:
-    """An archive's members, without its folders and the clutter."""
+    """An archive's files, without clutter. One that points outside the archive gets a flaw."""
     paths = [PurePosixPath(member.name) for member in members]
     files_in: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for path in paths:
@@ -106,9 +109,13 @@ def stem_of(name: str) -> str:
 
 
 def composed(name: str) -> str:
-    """macOS stores an accent apart from its letter. Gradebooks and Python's imports do not."""
+    """The name with each accent joined to its letter.
+
+    Names from macOS have the two apart, and would match neither a gradebook's nor an import's.
+    """
     return unicodedata.normalize("NFC", printable(name))
 
 
 def printable(name: str) -> str:
+    """The name with a replacement character for each byte that is not UTF-8."""
     return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -20,7 +20,7 @@ Files = dict[str, bytes]
 
 
 class Refused(GraderError):
-    """This submission cannot be read safely. The others are not affected."""
+    """This submission cannot be read safely, for the reason given. The others are still graded."""
 
 
 def read_submission(path: Path) -> Files:
@@ -28,7 +28,10 @@ def read_submission(path: Path) -> Files:
 
 
 def read_entries(entries: Iterable[Entry]) -> Files:
-    """The files by their paths, with archives opened and wrapping folders taken off."""
+    """Read the files, by their paths.
+
+    Archives are opened, and a folder that only wraps everything else is taken off the paths.
+    """
     reader = _Reader()
     try:
         reader.add(entries, "", depth=0)
@@ -48,6 +51,8 @@ def read_entries(entries: Iterable[Entry]) -> Files:
 
 
 class _Reader:
+    """Collects one submission's files, and applies the limits across all of its archives."""
+
     def __init__(self) -> None:
         self.files: Files = {}
         self._count = self._bytes = 0
@@ -70,6 +75,7 @@ class _Reader:
                 raise Refused(f"Archives are nested more than {DEEPEST_ARCHIVE} deep, at `{name}`.")
 
     def _admit(self, entry: Entry, folder: str) -> Entry:
+        """Count the entry, and refuse the submission if it has a flaw or passes a limit."""
         name = folder + entry.name
         self._count += 1
         self._bytes += entry.size

@@ -1,4 +1,4 @@
-"""One student's work, not yet read, and a class of them."""
+"""One student's submission before it is read, and a whole class's submissions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,22 +13,25 @@ from grader.model.results import Receipt
 @dataclass(frozen=True)
 class Submission:
     student: str
-    #: May raise Refused.
+    #: Reads the files. It raises Refused if that cannot be done safely.
     read: Callable[[], Files]
     receipt: Receipt = field(default_factory=Receipt)
 
 
 @dataclass(frozen=True)
 class Roster:
+    """All that a download holds: the submissions, and what is left over."""
+
     submissions: list[Submission]
     #: What kind of download this was, such as "Canvas download".
     source: str
-    #: Each entry that belongs to nobody.
+    #: The paths in the download that belong to no student.
     strays: list[str]
-    #: Whom the LMS has excused. Their work is not among the submissions.
+    #: The students whom the LMS has excused. Their work is not among the submissions.
     excused: tuple[str, ...] = ()
 
 
 def submission_at(path: Path) -> Submission:
+    """A file or a folder as a submission, whose name is taken for the student's id."""
     name = path.resolve().name if path.is_dir() else stem_of(path.name)
     return Submission(printable(name or path.name), partial(read_submission, path))

@@ -19,7 +19,7 @@ from grader.intake.files import Files
 from grader.model.holds import Hold, Unread
 from grader.model.notebooks import MOST_CODE, PYTHON, Notebook, read_notebook
 
-#: Where work may be typed or pictured, though no code can be found in it.
+#: Files in which work may be typed or pictured, even if we find no code in them.
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic")
 _MOST_DEFINITIONS = 5_000
@@ -28,13 +28,13 @@ _JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{\s*+"')
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+[{<]")
 _FOREIGN_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a")
 _COMPRESSED_DATA = re.compile(r"\.(?:csv|dat|json|mat|np[yz]|pkl|txt)\.\w+$")
-#: The text of a live script, and of a Word or LibreOffice document, within its zip.
+#: The member that holds the text, in the zip of a live script, a Word file or a LibreOffice file.
 _DOCUMENT_TEXTS = ("matlab/document.xml", "word/document.xml", "content.xml")
 #: A function's header in either language, also when a page has put tags between its words.
 _GAP = rb"(?:[ \t]|<[^<>]{0,200}+>|&nbsp;){0,12}+"
 _HEADER = re.compile(rb"(?:def|function(?:[^=\n(]{0,200}+=)?)%s(\w{1,80}+)%s\(" % (_GAP, _GAP))
 _STARTERS_BODY = re.compile(rb"NotImplementedError|Not written yet")
-#: Their work grows with the square of the length, and no editor saves in them.
+#: Decoding these takes time with the square of the length, and no editor saves in them.
 _SLOW_CODECS = ("idna", "punycode")
 
 
@@ -53,7 +53,10 @@ class Work:
 
 
 def read_work(files: Files, names: Collection[str] = ()) -> Work:
-    """`names` are those of the lab's functions, which are looked for in what cannot be run."""
+    """Sort the files into those that can be used and those that may hold work but cannot be run.
+
+    `names` are the lab's functions, which are looked for in the second kind.
+    """
     work, wanted, room = Work(), frozenset(names), 2 * MOST_CODE
     others = []
     for name, content in sorted(files.items(), key=lambda file: len(file[1])):
@@ -62,7 +65,8 @@ def read_work(files: Files, names: Collection[str] = ()) -> Work:
             if suffix in PYTHON and (room := room - len(content)) < 0:
                 raise ValueError(f"With it, there is more than {2 * MOST_CODE >> 20} MB of code.")
         except ValueError as error:
-            # Its end may be lost, and in UTF-16 a zero stands beside each letter.
+            # It may hold any function, since its end may be lost. Zeros are dropped before the
+            # search, because UTF-16 puts one beside each letter.
             seen = wanted & defined_in(content[:MOST_CODE].replace(b"\0", b""))
             work.unread.append(Unread(Hold("unread", str(error), name), wanted, seen))
             continue
@@ -81,7 +85,10 @@ def read_work(files: Files, names: Collection[str] = ()) -> Work:
 
 
 def defined_in(text: bytes) -> set[str]:
-    """The functions that any text seems to define, apart from those still as in a starter."""
+    """The names of the functions that a text seems to define, in either language.
+
+    Those that are still as the starter has them are left out.
+    """
     headers = list(itertools.islice(_HEADER.finditer(text), _MOST_DEFINITIONS))
     ends = [*(header.start() for header in headers[1:]), len(text)]
     return {
@@ -92,7 +99,10 @@ def defined_in(text: bytes) -> set[str]:
 
 
 def _as_code(name: str, content: bytes) -> tuple[str, bytes]:
-    """The suffix that its content calls for, if it is code, and the content to run."""
+    """The suffix that fits a file's content, and the content to run.
+
+    The suffix is empty if the file is not code. A ValueError says why code cannot be read.
+    """
     ending = CODE_ENDING.search(name)
     suffix = ending[1].lower() if ending else ""
     if _JSON_OBJECT.match(content) or (suffix == ".ipynb" and _MARKUP.match(content)):
@@ -111,6 +121,7 @@ def _as_code(name: str, content: bytes) -> tuple[str, bytes]:
 
 
 def _from_notebook(notebook: Notebook) -> tuple[str, bytes]:
+    """The suffix and the content to run. A MATLAB notebook becomes a script."""
     code = notebook.code
     if notebook.language in ("octave", "matlab") and not re.search(r"^def ", code, re.MULTILINE):
         return ".m", f"1; % A script, made of the notebook's cells.\n{code}\n".encode()
@@ -133,6 +144,7 @@ def _as_utf8(module: bytes) -> bytes:
 
 
 def _unread(name: str, content: bytes, wanted: frozenset[str]) -> Iterator[Unread]:
+    """A hold for a file that is not code, if it may contain the student's work all the same."""
     is_archive = ARCHIVE_ENDING.search(name) and not _COMPRESSED_DATA.search(name)
     if is_archive or content.startswith(_FOREIGN_ARCHIVES):
         text = "This archive cannot be opened. It is damaged, or neither a zip nor a tar."
@@ -147,6 +159,7 @@ def _unread(name: str, content: bytes, wanted: frozenset[str]) -> Iterator[Unrea
 
 
 def _text_within(document: bytes) -> bytes:
+    """The XML text of a live script or an office document. It is empty for any other file."""
     if not document.startswith(b"PK"):
         return b""
     with suppress(*DAMAGED), zipfile.ZipFile(io.BytesIO(document)) as archive:

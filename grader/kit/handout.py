@@ -50,11 +50,14 @@ def handout_page(assignment: Assignment, plan: Plan) -> str:
 
 
 def _referred_to(assignment: Assignment, introduction: str) -> list[Task]:
-    """The tasks that the policy leaves out, and without whose statements others make no sense."""
+    """The tasks that do not count in this course, but that the handout's texts refer to.
+
+    Those texts would make no sense without their statements.
+    """
     counted = {task.id for task in assignment.counted.tasks}
     shown = set(counted)
     texts = [introduction, *(task.description for task in assignment.counted.tasks)]
-    for text in texts:  # It grows meanwhile.
+    for text in texts:  # The loop also reaches the texts that it appends.
         for task in assignment.lab.tasks:
             if task.id not in shown and re.search(rf"`{task.id}\b", text):
                 shown.add(task.id)

@@ -1,4 +1,4 @@
-"""Running a notebook in a real kernel: the ground truth for the runner's quick way."""
+"""Running a notebook in a real Jupyter kernel, to check the runner's quicker way against it."""
 
 import os
 import sys
@@ -23,7 +23,10 @@ CELL_SECONDS = 300
 
 
 def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
-    """Top to bottom, unconfined, in this Python. Outputs are stored in `notebook`."""
+    """Run a notebook from top to bottom, without a sandbox.
+
+    Its outputs are stored in `notebook`.
+    """
     with tempfile.TemporaryDirectory() as sockets:
         manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         if sys.platform != "win32":
@@ -40,7 +43,10 @@ def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
 
 
 def values_in_kernel(path: Path, calls: list[Call]) -> list[Value]:
-    """Run the notebook, then the calls. Here a call's `task` is the function's own name."""
+    """Run the notebook, and return the values of these calls.
+
+    Each call's `task` must be the name that the notebook gives the function.
+    """
     notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     with tempfile.TemporaryDirectory() as name:
         exchange = Path(name, "calls.json")
@@ -53,7 +59,7 @@ def values_in_kernel(path: Path, calls: list[Call]) -> list[Value]:
 
 
 def answer(namespace: dict[str, Any], exchange: str) -> None:
-    """The kernel's last cell. It replaces the calls in that file with their values."""
+    """Run as the notebook's last cell: make the calls in a file, and write their values over it."""
     path, values = Path(exchange), []
     for call in msgspec.json.decode(path.read_bytes(), type=list[Call]):
         args = [to_python(arg, path.parent) for arg in call.args]

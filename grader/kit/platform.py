@@ -1,4 +1,4 @@
-"""What this machine gives student code, as a kit states it."""
+"""The Python and the packages that grading has, which a kit tells the students."""
 
 import os
 import site
@@ -24,7 +24,11 @@ def this_platform() -> Platform:
 
 
 def requirements(platform: Platform, lowest: str, packages: Iterable[str]) -> str:
-    """Nothing newer than grading has. A Python that lacks that very version gets the nearest."""
+    """A kit's requirements.txt, made from the lowest versions and the lab's own packages.
+
+    The numerical libraries are capped at grading's version and not pinned to it, so that a Python
+    which lacks that very version gets the nearest one.
+    """
     lines = ["# Grading uses Python {}.{}.".format(*platform.python), "--prefer-binary"]
     for line in lowest.splitlines():
         if exact := platform.libraries.get(line.partition(">")[0]):

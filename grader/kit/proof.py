@@ -1,4 +1,4 @@
-"""What a kit must show about itself before it is released. It is tried as a student gets it."""
+"""The tests that a kit must pass before it is released. They run on it as a student gets it."""
 
 import ast
 import inspect
@@ -25,11 +25,16 @@ from grader.lab.definition import Lab
 from grader.model.notebooks import read_notebook
 from grader.run.process import write_files
 
-#: A body such as `return x` is no secret, and occurs anywhere.
+#: Shorter function bodies are not searched for. One such as `return x` may occur anywhere.
 _SHORTEST_SECRET = 20
 
 
 def prove(lab: Lab, files: Files, with_another_seed: Files) -> None:
+    """Raise a GraderError if the kit has a flaw.
+
+    `with_another_seed` is the same kit made again: if the two differ, something of the secret seed
+    has got into them.
+    """
     solutions = right_solutions(lab)
     if not solutions:
         raise GraderError(f"To prove the kit, {lab.folder / 'solutions'} needs a right solution.")
@@ -51,6 +56,7 @@ def _flaw(problem: str) -> GraderError:
 
 
 def _require_no_solution(lab: Lab, solutions: list[Path], folder: Path) -> None:
+    """No file of the kit may contain the code of a reference, a known mistake or a solution."""
     secrets = {body: name for name, body in _secret_bodies(lab, solutions)}
     for path in filter(Path.is_file, folder.rglob("*")):
         text = path.read_text(encoding="utf-8", errors="replace")
@@ -63,7 +69,11 @@ def _require_no_solution(lab: Lab, solutions: list[Path], folder: Path) -> None:
 
 
 def _require_stated_packages(lab: Lab, files: Files) -> None:
-    """This machine may have what a student's lacks, so the trials below would not show it."""
+    """All that the lab's public code imports must be in requirements.txt.
+
+    Running the kit would not show a gap, since this machine may have packages that a student's
+    lacks.
+    """
     public = (path for name in ("starter.py", "checks.py") if (path := lab.folder / name).exists())
     listed = re.findall(r"^\w[\w.-]*", files["requirements.txt"].decode(), re.MULTILINE)
     stated = set(map(canonicalize_name, listed))
@@ -101,6 +111,7 @@ def _bodies(source: str) -> Iterator[tuple[str, str]]:
 
 
 def _require_blank_starters(kit: Kit) -> None:
+    """The starter notebook must run, and the starters must count as not written."""
     path = kit.folder / f"{kit.plan.lab}.ipynb"
     try:
         execute(nbformat.read(path, as_version=4), kit.folder)  # type: ignore[no-untyped-call]
@@ -112,6 +123,7 @@ def _require_blank_starters(kit: Kit) -> None:
 
 
 def _require_full_marks(kit: Kit, solution: Path) -> None:
+    """A right solution must pass `python check.py`."""
     write_files(read_submission(solution), kit.folder)
     command = [sys.executable, "check.py", *(task.id for task in kit.plan.tasks)]
     environment = os.environ | {"PYTHONUTF8": "1"}

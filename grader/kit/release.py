@@ -18,11 +18,16 @@ from grader.run.process import write_files
 
 
 class _Released(msgspec.Struct):
+    """The part of a kit's manifest that every release has had."""
+
     digests: dict[str, str]
 
 
 def release(assignment: Assignment, out: Path) -> Path:
-    """Returns the zip. Nothing is written unless the kit proves itself."""
+    """Write the kit as a folder and as a zip, and return the zip's path.
+
+    Nothing is written unless the kit passes the tests in `proof`.
+    """
     lab, out = assignment.counted, out.resolve()
     archive = out.with_name(f"{out.name}.zip")
     _require_nothing_to_lose(out, archive)
@@ -40,7 +45,7 @@ def release(assignment: Assignment, out: Path) -> Path:
 
 
 def _require_nothing_to_lose(out: Path, archive: Path) -> None:
-    """Only an untouched earlier kit is replaced."""
+    """Refuse to overwrite anything but an earlier kit in which nothing was changed."""
     released = _released_in(out)
     for path in filter(Path.is_file, out.rglob("*")):
         name = path.relative_to(out)
@@ -55,6 +60,7 @@ def _require_nothing_to_lose(out: Path, archive: Path) -> None:
 
 
 def _released_in(out: Path) -> dict[str, str]:
+    """The digest of each file that an earlier release wrote into this folder, by its name."""
     try:
         digests = msgspec.json.decode((out / MANIFEST).read_bytes(), type=_Released).digests
     except (FileNotFoundError, msgspec.DecodeError):

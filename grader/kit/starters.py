@@ -36,7 +36,7 @@ def python_module(lab: Lab, questions: Mapping[str, Question]) -> str:
 
 
 def answers(questions: Mapping[str, Question]) -> str:
-    """For those who work in MATLAB, or would rather write apart from their code."""
+    """The text of answers.md, for those who use MATLAB or want to answer outside their code."""
     return (
         "\n\n".join(part for each in questions.items() for part in _question_and_answer(*each))
         + "\n"
@@ -44,6 +44,7 @@ def answers(questions: Mapping[str, Question]) -> str:
 
 
 def _question_and_answer(id: str, question: Question) -> tuple[str, str]:
+    """The Markdown that asks a question, and the Markdown in which to answer it."""
     return (
         f"## Question: {question.title} ({worth(question.points)})\n\n{question.prompt.strip()}",
         f"### {answer_heading(id)}\n\n{PLACEHOLDER}",
@@ -94,7 +95,10 @@ def _commented(text: str, sign: str) -> str:
 
 
 def signature(function: Function) -> str:
-    """With its defaults, and without the lab's types, which students do not have."""
+    """A function's name and parameters, with their defaults.
+
+    The lab's types are left out, because students do not have them.
+    """
     bare = [
         each.replace(annotation=each.empty, default=_as_default(each.default))
         for each in inspect.signature(function).parameters.values()
@@ -103,17 +107,20 @@ def signature(function: Function) -> str:
 
 
 def outline(task: Task) -> str:
-    """What a student writes, for the handout."""
+    """What the handout shows of a task: a function's signature, or a class with its methods."""
     is_class = inspect.isclass(task.reference)
     return _python_stub(task, documented=False) if is_class else signature(task.reference)
 
 
 class _Source(str):
+    """Source code that a signature prints as it is, without quotes."""
+
     def __repr__(self) -> str:
         return str(self)
 
 
 def _as_default(default: Any) -> Any:
+    """A default value as a starter can spell it. One that students do not have becomes None."""
     if default is inspect.Parameter.empty:
         return default
     if isinstance(value := from_python(default), Other):  # Such as a function of the lab's.
@@ -139,7 +146,8 @@ def _python_stub(task: Task, documented: bool = True) -> str:
         if inspect.isfunction(
             function := getattr(member, "fget", getattr(member, "__func__", member))
         )
-        and function.__code__.co_filename != "<string>"  # As a data class's own methods have.
+        # Skips the methods that `dataclass` generates.
+        and function.__code__.co_filename != "<string>"
         and (name.endswith("__") or not name.startswith("_"))
     ]
     body = _docstring(text) + "\n" * bool(text) + ("\n\n".join(methods) or "pass")

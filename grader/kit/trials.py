@@ -40,7 +40,7 @@ def right_solutions(lab: Lab) -> list[Path]:
 
 
 def shortfalls(result: Result) -> Iterator[str]:
-    """Why this is not full marks on the solution's own merit."""
+    """Each reason why a right solution's result is not full marks."""
     if result.status != "graded":
         yield f"{result.student}: {result.reason}"
     for task in result.tasks:
@@ -49,6 +49,7 @@ def shortfalls(result: Result) -> Iterator[str]:
 
 
 def _mistake_faults(task: PlannedTask) -> Iterator[str]:
+    """Judge each known mistake's values, and report those that are not named as that mistake."""
     for mistake in task.mistakes:
         values = (case.mistaken[mistake] for case in task.cases)
         outcomes: list[Outcome] = [Returned(value) if value else Raised("") for value in values]
@@ -67,6 +68,8 @@ def _is_matlab(solution: Path) -> bool:
 
 
 class Validator:
+    """Tries a lab with one seed after another, and collects its faults, doubts and margins."""
+
     def __init__(self, lab: Lab, launcher: Launcher, pool: Executor, data: Path | None) -> None:
         self._lab, self._launcher, self._pool, self._data = lab, launcher, pool, data
         self.solutions = right_solutions(lab)
@@ -96,7 +99,8 @@ class Validator:
         self._record(STARTER, seed, self._starter_faults(grader))
         for result in graded:
             self._record(SOLUTIONS, seed, shortfalls(result))
-        while self._notebooks:  # Only once: a kernel is slow.
+        # Each notebook is compared for one seed only, since a kernel is slow.
+        while self._notebooks:
             self._compare_with_kernel(grader.plan, self._notebooks.pop(), seed)
 
     def _record(self, check: str, seed: int, faults: Iterable[str]) -> None:
@@ -114,6 +118,7 @@ class Validator:
                 yield f"{task.id}: the untouched starter gets the verdict {task.verdict}"
 
     def _compare_with_kernel(self, plan: Plan, path: Path, seed: int) -> None:
+        """Check that the runner gets the same values from a notebook as a real kernel does."""
         observations = observe(
             PythonProgram(plan, read_work(read_submission(path)).files), self._launcher
         )

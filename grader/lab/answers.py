@@ -21,13 +21,17 @@ _VECTOR = Numeric(1)
 
 
 def reference_value(task: Task, args: list[Value], folder: Path, seed: int = 0) -> Value:
-    """`args` has one for each parameter."""
+    """Call the task's reference with a value for each parameter, and return its result."""
     with seeded(seed):
         returned = _call(task, task.reference, args, folder)
     return packed(task.result, returned, "the result")
 
 
 def packed(type: Type, thing: Any, what: str) -> Value:
+    """A value from the lab's own code as plain data.
+
+    If it is not of the type, the error names `what`.
+    """
     try:
         return type.pack(thing)
     except Misfit as misfit:
@@ -37,6 +41,7 @@ def packed(type: Type, thing: Any, what: str) -> Value:
 
 
 def arguments_of(task: Task, case: Case) -> list[Value]:
+    """A case's value for each of the task's parameters, with the defaults filled in."""
     bound = task.signature.bind(*case.args, **case.keywords)
     bound.apply_defaults()
     return [packed(type, bound.arguments[name], name) for name, type in task.parameters.items()]
@@ -45,7 +50,10 @@ def arguments_of(task: Task, case: Case) -> list[Value]:
 def work_out(
     task: Task, cases: list[Case], folder: Path, *, hidden: bool, label: str = ""
 ) -> list[PlannedCase]:
-    """`label` sets the names of these cases' files apart."""
+    """Work out each case's right answer, and what each known mistake gives for it.
+
+    `label` goes into the names of the cases' files, to keep them apart from those of other cases.
+    """
     planned = []
     for number, case in enumerate(cases, 1):
         stem = f"{task.id}_{'hidden_' * hidden}{label}{number}"
@@ -73,7 +81,11 @@ def work_out(
 def _call(
     task: Task, work: Function, args: list[Value], folder: Path, left_out: Collection[str] = ()
 ) -> Any:
-    """Arguments go in order as far as they can, since a mistake may have other names for them."""
+    """Call the reference or a mistake.
+
+    Arguments are passed by position as far as possible, since a mistake may name them differently.
+    For those in `left_out`, it uses its own defaults.
+    """
     function = task.runner_of(work)
     own = inspect.signature(function).parameters if left_out else {}
     in_order, by_name, has_gap = [], {}, False
@@ -105,13 +117,18 @@ def _require_passable(task: Task, args: list[Value], expected: Value) -> None:
 
 
 def _has_negative_ordinal(value: Value, renumbered: Value) -> bool:
+    """Whether a class or an index is negative. Those are the parts that renumbering changes."""
     if isinstance(value, Array):
         return value != renumbered and bool((value.numbers < 0).any())
     return any(map(_has_negative_ordinal, inner_values(value), inner_values(renumbered)))
 
 
 def _sweep(task: Task, args: list[Value], folder: Path) -> Sweep | None:
-    """For a real function of a point: its values a little beyond all the case's vectors."""
+    """The reference's values over a range of points, which feedback draws as the right curve.
+
+    It is None unless the task maps points to real numbers. The range reaches a little beyond the
+    case's vectors.
+    """
     types = list(task.parameters.values())
     real = [i for i, type in enumerate(types) if _is_real_vector(type)]
     at = next((i for i in real if types[i] != _VECTOR), None)
@@ -130,6 +147,7 @@ def _sweep(task: Task, args: list[Value], folder: Path) -> Sweep | None:
 def _mistaken_value(
     task: Task, mistake: Function, args: list[Value], folder: Path, left_out: Collection[str]
 ) -> Value | None:
+    """What a known mistake returns for these arguments, or None if it raises an error."""
     try:
         returned = _call(task, mistake, args, folder, left_out)
     except (ArithmeticError, LookupError, ValueError):
@@ -137,7 +155,7 @@ def _mistaken_value(
     if task.draws:
         return packed(task.result, returned, mistake.__name__)
     value = from_python(returned)
-    with contextlib.suppress(Misfit):  # It may be wrong in its very form.
+    with contextlib.suppress(Misfit):  # A mistake may return a value of the wrong type.
         return task.mistaken_results.get(mistake.__name__, task.result).read(value, like=value)
     return value
 

@@ -20,7 +20,11 @@ _F = TypeVar("_F", bound=Function)
 
 
 class Case:
-    """One call's arguments. Students see `about`, even of a hidden case: it names only a sort."""
+    """The arguments of one call.
+
+    Students see `about` even for a hidden case, so it should name only the sort of case, such as
+    "long samples".
+    """
 
     def __init__(self, *args: Any, about: str = "", **keywords: Any) -> None:
         self.args, self.keywords = args, keywords
@@ -55,7 +59,8 @@ class Task:
         self.title, _, self.description = _own_doc(self.reference).partition("\n\n")
         self._require(self.title, "needs a docstring, whose first line is its title")
         self._require(self.driver or not inspect.isclass(self.reference), "a class needs a driver")
-        #: That of the cases. A driver's first parameter is for the student's work.
+        #: The signature that cases must fit. A driver's first parameter is left out, since it takes
+        #: the student's work.
         self.signature = inspect.signature(self.driver or self.reference, eval_str=True)
         listed = list(self.signature.parameters.values())[bool(self.driver) :]
         self.signature = self.signature.replace(parameters=listed)
@@ -87,7 +92,7 @@ class Task:
 
     @property
     def names(self) -> list[str]:
-        """Every name under which a function counts for it."""
+        """Every name under which a student's function counts for this task."""
         return [name for form in (self, *self.variants) for name in (form.id, *form.also_named)]
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
@@ -98,7 +103,7 @@ class Task:
         return (self.reference,)
 
     def runner_of(self, work: Function) -> Function:
-        """What a case calls, for the reference or a mistake."""
+        """What to call with a case's arguments: `work` itself, or the driver applied to it."""
         return partial(self.driver, work) if self.driver else work
 
     def mistake(self, function: _F) -> _F:
@@ -149,7 +154,7 @@ class Task:
 
 
 def _own_doc(work: Function) -> str:
-    """`inspect.getdoc` would give a class the docstring of its base."""
+    """The function's or class's own docstring. `inspect.getdoc` would take a base class's too."""
     return inspect.cleandoc(work.__doc__ or "")
 
 
@@ -230,7 +235,10 @@ class Lab:
 
     @property
     def budget(self) -> float:
-        """A minute, unless the slowest task's calls would not fit three times."""
+        """The seconds for one submission.
+
+        The default is a minute, or three times the slowest task's limit if that is more.
+        """
         if self.budget_seconds is not None:
             return self.budget_seconds
         return max(60, 3 * max(task.cpu_seconds for task in self.tasks))

@@ -49,6 +49,7 @@ def surface(function: Function, over: ArrayLike, *, name: str = "the surface") -
 
 
 def _span(over: ArrayLike, count: int) -> Span:
+    """The range of these numbers, to be tabled at `count` points."""
     numbers = np.asarray(over, float)
     if not numbers.min() < numbers.max():
         raise ValueError("`over` needs two different numbers for each axis")

@@ -1,4 +1,4 @@
-"""What can be told of a task from the lab alone: slips in its options, and cases that are weak."""
+"""The checks of `grader validate` that need only the lab: slips in options, and weak cases."""
 
 import dis
 import importlib.util
@@ -20,14 +20,14 @@ from grader.model.values import Array, Value
 
 
 class Margin(NamedTuple):
-    """How far the nearest mistake is from passing."""
+    """How far a known mistake is from passing: its largest error on any case."""
 
     error: float
     mistake: str
 
 
 def reference_faults(task: Task, planned: PlannedTask) -> Iterator[str]:
-    """A second run finds a reference that is random, keeps state, or is slow."""
+    """Run the reference a second time, to find out if it is random, keeps state or is slow."""
     with tempfile.TemporaryDirectory() as folder:
         for case in planned.cases:
             started = time.thread_time()
@@ -39,13 +39,14 @@ def reference_faults(task: Task, planned: PlannedTask) -> Iterator[str]:
 
 
 def constant_faults(task: PlannedTask) -> Iterator[str]:
+    """Report a task that a function could pass by always returning the same value."""
     constants: list[Value] = [Array.of(0), Array.of(1), *(case.expected for case in task.cases)]
     if any(all(assess(task, case, each).is_accepted for case in task.cases) for each in constants):
         yield f"{task.id}: a constant answer passes every case"
 
 
 def margins(task: PlannedTask) -> Iterator[Margin]:
-    """A check has no tolerance to measure in."""
+    """The margin of each known mistake. A task with a check has none, as it uses no tolerance."""
     for mistake in () if task.check else task.mistakes:
         errors = (
             assess(task, case, value).error if (value := case.mistaken[mistake]) else math.inf
@@ -63,6 +64,7 @@ def forbidden_faults(task: Task) -> Iterator[str]:
 
 
 def doubts(task: Task, planned: PlannedTask) -> Iterator[str]:
+    """What may be a slip in the task's options, but is not certain to be one."""
     for name in _python_names(task):
         if not _is_installed(name):
             yield f"{name} is forbidden, but no such package is installed. Is that its full name?"
@@ -72,7 +74,7 @@ def doubts(task: Task, planned: PlannedTask) -> Iterator[str]:
 
 
 def _tasks_used_by(work: Any) -> Iterator[Task]:
-    """Also in its comprehensions and methods, and through the lab's own helpers."""
+    """The tasks that a reference uses, also through its methods and the lab's own helpers."""
     waiting, seen = [work], set()
     while waiting:
         if inspect.isclass(found := waiting.pop()):
@@ -86,6 +88,7 @@ def _tasks_used_by(work: Any) -> Iterator[Task]:
 
 
 def _globals_in(code: CodeType) -> Iterator[str]:
+    """The global names that this code reads, also in nested functions and comprehensions."""
     yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -93,6 +96,7 @@ def _globals_in(code: CodeType) -> Iterator[str]:
 
 
 def _is_beside(helper: object, work: Any) -> bool:
+    """Whether `helper` is a function from the same top-level package as `work`."""
     package = work.__module__.partition(".")[0]
     return inspect.isfunction(helper) and helper.__module__.partition(".")[0] == package
 
@@ -102,4 +106,5 @@ def _is_installed(dotted_name: str) -> bool:
 
 
 def _python_names(task: Task) -> list[str]:
+    """The forbidden names that are Python's. Those without a dot are MATLAB's."""
     return [name for name in task.forbids if "." in name]

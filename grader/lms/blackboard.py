@@ -26,7 +26,8 @@ _ENTRY = re.compile(
 # A receipt's labels are translated, so only its shape is relied on.
 _NAME = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<username>[^()\n]+)\)")
 _FILE = re.compile(r"^\t[^:\n]*: (?P<true>.+)\n\t[^:\n]*: (?P<stored>.+)", re.MULTILINE)
-# "Total Pts" is translated. Calculated columns say "up to" before the number.
+# A column such as `Lab 3 [Total Pts: 20 Score] |330145`. "Total Pts" is translated, so any label
+# fits. Calculated columns say "up to" before the number, and so do not match.
 _COLUMN = re.compile(
     r"(?P<title>.+?)\s*\[[^\[:]+:\s*(?P<maximum>\d[\d.,]*)\s*(?P<display>[^\]]*)\]\s*\|\d+", re.S
 )
@@ -38,6 +39,7 @@ class _Person(NamedTuple):
 
 
 def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
+    """The uploads in a Blackboard download. Receipts give the names of students and of files."""
     matches = [(match, node) for node in folder.children if (match := _ENTRY.fullmatch(node.name))]
     people: dict[str, _Person] = {}
     true_names: dict[tuple[str, str], str] = {}
@@ -83,11 +85,13 @@ def layout_of(table: Table) -> Layout:
         positions_of(header, "First Name", "Last Name"),
         positions_of(header, "Username", "Student ID"),
     )
-    if not ids and columns[0].position > 2:  # Translated: last name, first name, username.
+    # The labels are translated, so go by the usual order: last name, first name, username.
+    if not ids and columns[0].position > 2:
         names, ids = [1, 0], [2]
     return Layout("Blackboard", columns, students_in(table, names, ids))
 
 
 def _unless_points(display: str) -> str:
+    """How a column shows its grades, or an empty text if it shows points."""
     other = {"percentage", "letter", "text", "complete/incomplete"}
     return display if display.casefold() in other else ""

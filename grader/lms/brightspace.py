@@ -29,6 +29,7 @@ _COLUMN = re.compile(
 
 
 def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
+    """The uploads in a Brightspace download. A part of a name that has a digit is another id."""
     uploads = []
     for node in folder.children:
         if (match := _ENTRY.fullmatch(node.name)) and (node.is_folder or match["file"]):
@@ -45,6 +46,7 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
 
 
 def _time(match: re.Match[str]) -> datetime | None:
+    """The time in an entry's name, or None if its date is in a form that we do not know."""
     day = re.sub("[.,]", "", match["day"]).replace("Sept ", "Sep ")
     clock, form = match["time"].zfill(4), "%H%M"
     if match["half"]:

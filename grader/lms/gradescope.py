@@ -26,6 +26,7 @@ class _Record(msgspec.Struct, rename=":{}".format):
 
 
 def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
+    """The uploads in a Gradescope export. Each is under its first submitter's SID or address."""
     nodes = {node.name: node for node in folder.children}
     exported = any(re.fullmatch(r"submission_\d+", name) for name in nodes)
     if not exported or not (metadata := nodes.get("submission_metadata.yml")):
@@ -57,6 +58,7 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
 
 
 def _records(metadata: Node) -> dict[str, _Record]:
+    """What the metadata says of each submission, by the name of its folder."""
     import yaml
 
     # This loader builds no objects and leaves every value text, so an id keeps its leading zeros.

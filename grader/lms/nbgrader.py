@@ -18,6 +18,7 @@ _TIME = re.compile(r"(?P<clock>\S+[ T][\d:.]+)\s*(?:(?:UTC|GMT)(?=[+-]))?(?P<zon
 
 
 def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
+    """The uploads in an nbgrader tree, for the one assignment in it that is this lab."""
     folder = folder.child("submitted") or folder
     students = [c for c in folder.children if c.may_be_work and not is_clutter(c.name)]
     handed_in = [(student, work) for student in students for work in _folders(student)]
@@ -36,6 +37,7 @@ def _folders(student: Node) -> list[Node]:
 
 
 def _is_tree(folder: Node, students: list[Node]) -> bool:
+    """Whether each student's folder has a folder for each assignment, as in nbgrader."""
     nested = [s for s in students if _folders(s) and _holds_no_loose_work(s)]
     # A tree that was filled by hand has no timestamps.
     if folder.name == "submitted" and nested and nested == students:
@@ -49,7 +51,11 @@ def _holds_no_loose_work(student: Node) -> bool:
 
 
 def _choose(folders: list[Node], names: Collection[str]) -> str:
-    """The only assignment, or the one that is named for the lab, or whose files are."""
+    """The name of the assignment to grade.
+
+    It is the only one, or else the one that is named after the lab, or else the one whose files
+    are.
+    """
     every = {work.name for work in folders}
     by_file = {work.name for work in folders if any(c.stem in names for c in work.children)}
     for candidates in (every, every.intersection(names), by_file):
@@ -62,6 +68,7 @@ def _choose(folders: list[Node], names: Collection[str]) -> str:
 
 
 def _receipt(work: Node) -> Receipt:
+    """A receipt with the time in the work's timestamp.txt, or with why that cannot be read."""
     receipt = Receipt(origin="folder")
     if not (stamp := work.child(_STAMP)):
         return receipt
@@ -77,7 +84,10 @@ def _receipt(work: Node) -> Receipt:
 
 
 def _zone(name: str, time: datetime) -> tzinfo | None:
-    """An offset, a zone's name, or an abbreviation that has only one meaning at that time."""
+    """The zone that an offset, a full name or an abbreviation stands for.
+
+    It is None for an abbreviation such as CST, which has several meanings at that time.
+    """
     with suppress(ValueError):
         return datetime.fromisoformat(f"2000-01-01 00:00{name}").tzinfo
     if name == "UTC":  # The usual one, which needs no search.

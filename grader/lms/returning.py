@@ -12,6 +12,7 @@ FLAGGED = "Flagged for a look in the class report, which holds no grade back"
 
 
 def results_to_return(folder: Path) -> list[Result]:
+    """The folder's final results, once they are known to share one lab and one maximum."""
     results = final_results(folder)
     if not results:
         raise GraderError(f"{folder} holds no results. Give the --out folder of `grader grade`.")
@@ -23,6 +24,7 @@ def results_to_return(folder: Path) -> list[Result]:
 
 
 def flags(results: Iterable[Result]) -> Iterator[str]:
+    """A line for each student who has notes that the instructor should look at."""
     for result in results:
         if texts := dict.fromkeys(note.text for note in result.notes if note.needs_review):
             yield f"{who(result)}: {' '.join(texts)}"

@@ -17,7 +17,8 @@ from grader.model.plans import PlannedCase, PlannedTask
 from grader.model.types import Misfit
 from grader.model.values import Array, Fields, File, Value, inner_values
 
-#: Rounding leaves right answers this near. One that is further off may upset what builds on it.
+#: Rounding keeps a right answer within this of the reference's. One that passes but is further off
+#: may upset the tasks that build on it.
 EXACT = 1e-9
 LONGEST_REMARK = 400
 
@@ -26,13 +27,14 @@ class Assessment(NamedTuple):
     is_accepted: bool
     #: How far it is from the reference's own value.
     error: float = 0
-    #: What is wrong, in a sentence that may tell of the case. So it is for public cases only.
+    #: A sentence on what is wrong. It may give the case away, so it is shown for public cases only.
     remark: str = ""
-    #: The lab's check failed, and so nothing is known.
+    #: Set if the lab's check raised an error, so that it is not known whether the value is right.
     doubt: Hold | None = None
 
 
 def assess(task: PlannedTask, case: PlannedCase, value: Value) -> Assessment:
+    """Judge what a function returned for a case, by the task's check or else by its tolerance."""
     if value == case.expected and not task.check:
         return Assessment(True)
     language = LANGUAGES[task.language]
@@ -40,7 +42,7 @@ def assess(task: PlannedTask, case: PlannedCase, value: Value) -> Assessment:
         value = task.result.read(value, like=case.expected)
     except Misfit as misfit:
         where = Difference(np.inf, misfit.path, misfit.found)
-        # Of plain numbers, the two values say enough.
+        # For plain numbers no remark is needed, since feedback shows both values.
         is_plain = not task.check and all(output.as_numeric() for output in task.outputs)
         return Assessment(
             False, np.inf, "" if is_plain else _remark(where, language, misfit.wanted)
@@ -65,13 +67,15 @@ def are_alike(task: PlannedTask, case: PlannedCase, value: Value, mistaken: Valu
         return False
     if not task.check:
         return matches(*pair, task.tolerance)
-    # Both ways, since a check may accept whatever is at least as good as what it expects.
+    # The check must pass both ways, since it may accept all that is at least as good as expected.
     return all(_checked(task, case, *each).is_accepted for each in (pair, pair[::-1]))
 
 
 def _checked(task: PlannedTask, case: PlannedCase, value: Value, expected: Value) -> Assessment:
+    """Run the task's check. It gets Python values, with classes and indices counted from 0."""
     assert task.check
-    if _has_nan(value) and not _has_nan(expected):  # It would slip through any `not (a < b)`.
+    # NaN would pass a check such as `assert not (a < b)`.
+    if _has_nan(value) and not _has_nan(expected):
         return Assessment(False, remark="It holds NaN.")
     step = -LANGUAGES[task.language].first_index
     has_file = any(isinstance(arg, File) for arg in case.args)
@@ -93,14 +97,17 @@ def _checked(task: PlannedTask, case: PlannedCase, value: Value, expected: Value
                 f"The lab's check `{task.check.name}` raised {type(error).__name__} on its result."
             )
             return Assessment(False, doubt=Hold("grader", text))
-    # A check that was written to return its answer must not pass everything.
+    # A check may return False instead of asserting, and that must not count as a pass.
     return Assessment(not isinstance(answer, bool | np.bool_) or bool(answer))
 
 
 def _call(
     check: Callable[..., Any], results: list[Any], arguments: dict[str, Any], tolerance: float
 ) -> Any:
-    """A check takes as many of the arguments as it needs, by their names or in their order."""
+    """Call a check with the two results, and with those of the case's arguments that it takes.
+
+    They are passed by name if all its names fit, and otherwise in order.
+    """
     parameters = list(inspect.signature(check).parameters.values())[2:]
     kinds = {parameter.kind for parameter in parameters}
     in_order = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
@@ -123,6 +130,7 @@ def _has_nan(value: Value) -> bool:
 
 
 def _shape(value: Value) -> object:
+    """A value's structure without its numbers, for comparing with another's."""
     if isinstance(value, Array):
         return value.shape
     if isinstance(value, Fields):
@@ -131,6 +139,7 @@ def _shape(value: Value) -> object:
 
 
 def _remark(found: Difference, language: Language, wanted: str = "") -> str:
+    """A sentence that says which part of a result is wrong, and how."""
     part = f"`{language.show_path(found.path)}`"
     if found.actual is None:
         return f"{part} is missing."

@@ -49,7 +49,11 @@ _PLAIN: dict[object, Type] = {
 
 
 def type_of(annotation: Any, depth: int = 0) -> Type:
-    """Raises a TypeError that completes "the argument ..."."""
+    """The type that an annotation stands for.
+
+    The text of its TypeError completes a sentence that starts with "the argument x" or "the
+    result".
+    """
 
     def inner(part: Any) -> Type:
         found = type_of(part, depth + 1)

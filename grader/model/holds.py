@@ -25,7 +25,7 @@ Cause = Literal[
     "question",
 ]
 
-#: Each cause in general words, which say nothing of any one submission.
+#: A heading for each cause. It reveals nothing about any one submission.
 HEADINGS: dict[Cause, str] = {
     "machine": "Grading did not finish on this machine",
     "grader": "The grader's own code failed",
@@ -49,6 +49,8 @@ HEADINGS: dict[Cause, str] = {
 
 
 class Hold(Struct, frozen=True):
+    """One reason why a task or a whole submission waits for a person."""
+
     cause: Cause
     #: What happened, in whole sentences.
     text: str
@@ -67,7 +69,7 @@ class Unread(NamedTuple):
     """A file that was not run, though it may hold work."""
 
     hold: Hold
-    #: The functions that it may hold, where nothing else does.
+    #: The functions that may be in it. Such a task is held if it is found nowhere else.
     may_hold: frozenset[str]
-    #: Those of which it may hold the version that the student meant.
+    #: The functions of which it may have a better version. Such a task is held if it fails.
     may_replace: frozenset[str]

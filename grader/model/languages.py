@@ -31,18 +31,18 @@ LONGEST_SHOWN = 600
 
 class Language(ABC):
     title: ClassVar[str]
-    #: What runs it.
+    #: The name of the program that runs it.
     interpreter: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]
-    #: From which classes and indices count.
+    #: The number from which classes and indices count.
     first_index: ClassVar[int]
-    #: Without them, a call passes every argument in order, defaults too.
+    #: Whether calls can name their arguments. If not, a call passes all in order, defaults too.
     has_keywords: ClassVar[bool]
-    #: Whether a vector is a row or a column.
+    #: Whether it tells a row from a column.
     has_columns: ClassVar[bool]
     runs_drivers: ClassVar[bool]
     nothing: ClassVar[str]
-    #: Of the file that `saved` makes.
+    #: The suffix of the file that `saved` makes.
     data_suffix: ClassVar[str]
 
     def show_call(
@@ -53,7 +53,10 @@ class Language(ABC):
         *,
         in_kit: bool = False,
     ) -> str:
-        """Ready to paste. If the case is `in_kit`, its large arrays are loaded from there."""
+        """A call as a student can paste it.
+
+        For a case that is `in_kit`, large arrays are loaded from the kit's files.
+        """
         show = partial(self.show, exactly=True, in_kit=in_kit)
         parts = [arg if isinstance(arg, str) else show(arg) for arg in args]
         parts += (f"{key}={show(arg)}" for key, arg in keywords.items())
@@ -62,7 +65,10 @@ class Language(ABC):
     def show(
         self, value: Value, *, exactly: bool = False, as_outputs: bool = False, in_kit: bool = False
     ) -> str:
-        """`as_outputs` is for the several results of one call."""
+        """A value as this language spells it.
+
+        `exactly` keeps every digit, and `as_outputs` is for the several results of one call.
+        """
 
         def inner(item: Value) -> str:
             return self.show(item, exactly=exactly, in_kit=in_kit)
@@ -96,7 +102,10 @@ class Language(ABC):
         return text if exactly or len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]} ..."
 
     def file_for(self, array: Array) -> str:
-        """Named by its content. A vector has one file, whether it is a row or a column."""
+        """The path of the kit's file for a large array, which is named after its content.
+
+        A vector has the same file as a row and as a column.
+        """
         shape = (
             [length for length in array.shape if length > 1] if self.has_columns else array.shape
         )

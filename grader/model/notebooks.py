@@ -1,4 +1,7 @@
-"""A notebook's cells. Outputs and metadata are no evidence and may be huge, so none is built."""
+"""Reading a notebook's cells.
+
+Its outputs prove nothing and may be huge, so they are skipped without being decoded.
+"""
 
 import codecs
 import itertools
@@ -14,7 +17,7 @@ from msgspec import Raw, Struct
 PYTHON = (".py", ".ipynb")
 MOST_CELLS = 10_000
 MOST_CODE = 8 * 2**20
-#: A longer cell of prose holds a pasted picture.
+#: A cell of prose that is longer than this holds a pasted picture, and is read as empty.
 _LONGEST_PROSE = 20_000
 #: Jupyter writes with Python's `json`, whose NaN and lone surrogates are not JSON.
 _NOT_A_NUMBER = re.compile(rb'(?:[^"NI]++|"(?:[^"\\]++|\\.)*+")*+(NaN|Infinity)')
@@ -35,7 +38,7 @@ class Cell(Struct):
 
 class Notebook(Struct):
     cells: list[Cell]
-    #: Its kernel's, in lower case, if it says.
+    #: The language of its kernel, in lower case. It is empty if the notebook does not say.
     language: str = ""
 
     @property
@@ -77,7 +80,7 @@ class _Saved(Struct):
 
 
 def read_notebook(content: bytes) -> Notebook:
-    """Raises a ValueError that says why it cannot be read."""
+    """Read a saved notebook, or raise a ValueError that says why it cannot be read."""
     json_text = memoryview(content)[len(codecs.BOM_UTF8) * content.startswith(codecs.BOM_UTF8) :]
     try:
         try:
@@ -99,6 +102,7 @@ def _decode(json_text: memoryview | bytearray) -> _Saved:
 
 
 def _as_strict_json(json_text: memoryview) -> bytearray:
+    """A copy that is valid JSON, with NaN, Infinity and escaped surrogates replaced."""
     strict, at = bytearray(json_text), 0
     while found := _NOT_A_NUMBER.match(json_text, at):
         strict[found.start(1) : (at := found.end())] = b"0".ljust(len(found[1]))

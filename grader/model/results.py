@@ -53,7 +53,7 @@ class Stroke(Struct):
 
 
 class Chart(Struct, omit_defaults=True):
-    """One panel, from a public call, in just enough detail for a page."""
+    """One panel of a figure from a public call, in just enough detail to draw it on a page."""
 
     title: str
     x_label: str
@@ -90,6 +90,7 @@ class Listing(Struct):
 
     @property
     def by_place(self) -> dict[str, str]:
+        """Each of its lines by its place, such as "parzen.py, line 12"."""
         numbered = enumerate(self.lines, self.first_line)
         return {f"{self.origin}, line {number}": line for number, line in numbered}
 
@@ -99,7 +100,7 @@ class Slip(Struct, frozen=True):
 
     place: str
     kind: SlipKind = ""
-    #: The characters of that line to look at.
+    #: The range of characters in that line to look at.
     start: int = 0
     end: int = 0
 
@@ -109,7 +110,7 @@ class ForStaff(Struct, omit_defaults=True):
 
     #: The first hidden call that fails.
     hidden_call: FailedCall | None = None
-    #: The changes behind the task's slips. Equal changes are equal text.
+    #: The edits that put the task right. The same edit has the same text for every student.
     changes: list[str] = []
 
 
@@ -127,11 +128,11 @@ class TaskResult(Struct, kw_only=True):
     hold: Hold | None = None
     #: The ids of the recognised mistakes.
     mistakes: list[str] = []
-    #: Their explanation alone. `message` ends with it.
+    #: The explanation of those mistakes on its own. `message` ends with it.
     diagnosis: str = ""
     #: The score was earned with right answers standing in for the helpers in `failed_helpers`.
     carried_forward: bool = False
-    #: It passes, but not with the reference's very values, which those that build on it may need.
+    #: It passes with values that are not quite the reference's. That may upset later tasks.
     is_inexact: bool = False
     #: The tasks that this one builds on and that failed too.
     failed_helpers: list[str] = []
@@ -144,13 +145,14 @@ class TaskResult(Struct, kw_only=True):
     notes: list[str] = []
     #: Set if the instructor gave the score: what the grader had given.
     overridden_from: float | None = None
-    #: The instructor's.
+    #: The instructor's comment on the task.
     comment: str = ""
-    #: Equal for students whose wrong values agree on every case. Empty where they are explained.
+    #: A digest that is equal for students whose wrong values agree on every case. It is empty if a
+    #: known mistake explains the values.
     fingerprint: str = ""
-    #: With two, it takes both changes.
+    #: Where small changes put it right. If there are two, both are needed.
     slips: list[Slip] = []
-    #: Where it failed: its function, and any other that has a slip.
+    #: The code to show for a failed task: its function, and any other that has a slip.
     listings: list[Listing] = []
     #: Where it was running when it was stopped.
     stuck_at: str = ""
@@ -203,9 +205,9 @@ class Result(Struct, kw_only=True):
     #: Other ids under which a gradebook may list this work.
     other_ids: list[str] = []
     origin: Origin = ""
-    #: Without a zone where neither the LMS nor the policy gives one.
+    #: When the work was handed in. It has no zone if neither the LMS nor the policy gives one.
     submitted_at: datetime | None = None
-    #: With any extension. Set only where the policy has a late penalty.
+    #: The due time, with any extension. It is set only if the policy has a late penalty.
     due_at: datetime | None = None
     #: The points that lateness cost. They are among the adjustments too.
     late_penalty: float = 0
@@ -214,15 +216,15 @@ class Result(Struct, kw_only=True):
     lab: str
     title: str
     status: Literal["graded", "not_graded"]
-    #: With bonus points and adjustments. None when not graded.
+    #: The grade, with bonus points and adjustments. It is None when not graded.
     score: float | None
-    #: When not graded: what it earns even if all that is held should earn nothing more.
+    #: When not graded, the points that it has earned even if all that is held earns nothing more.
     score_so_far: float | None = None
-    #: Bonus points not included.
+    #: The points for everything but the bonus tasks.
     max_score: float
     #: Why the submission was not graded.
     reason: str = ""
-    #: The same, cause by cause.
+    #: The separate holds that `reason` sums up.
     holds: list[Hold] = []
     language: LanguageName = "python"
     #: A student's self-check. Its scores are not grades, and are not shown.
@@ -238,14 +240,14 @@ class Result(Struct, kw_only=True):
             self.holds = [Hold("machine", self.reason)]
 
     def conclude(self, total: float, holds: Iterable[Hold]) -> None:
-        """The total is the grade, unless something is held."""
+        """Set the status and the score. The total becomes the grade, unless something is held."""
         self.holds = list(dict.fromkeys(holds))
         self.status = "not_graded" if self.holds else "graded"
         self.score, self.score_so_far = (None, total) if self.holds else (total, None)
         self.reason = " ".join(map(str, self.holds[:_MOST_REASONS]))
 
     def in_brief(self) -> "Result":
-        """All that a class's tables need, so that a large class fits in memory."""
+        """A copy with only what a class's tables need, so that a large class fits in memory."""
         tasks = [
             replace(
                 task,
@@ -260,6 +262,7 @@ class Result(Struct, kw_only=True):
 
     @property
     def points_so_far(self) -> float:
+        """The grade, or what held work has earned so far."""
         return (self.score_so_far if self.score is None else self.score) or 0
 
     @property
@@ -269,7 +272,7 @@ class Result(Struct, kw_only=True):
 
     @property
     def may_pass(self) -> bool:
-        """Whether another try may well go better."""
+        """Whether grading it again may go better, because this machine was the cause of a hold."""
         return any(hold.cause == "machine" for hold in self.holds)
 
 
@@ -280,7 +283,7 @@ class Receipt(Struct, kw_only=True):
     #: Other ids under which a gradebook may list this work: a login, an address, a team's members.
     other_ids: list[str] = []
     origin: Origin = ""
-    #: Without a zone where the LMS gives none, or only a `zone_name`.
+    #: When the work was handed in. It has no zone if the LMS gives none, or only a `zone_name`.
     submitted_at: datetime | None = None
     #: An abbreviation such as CST, which only the policy's zone can explain.
     zone_name: str = ""

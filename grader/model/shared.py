@@ -1,4 +1,4 @@
-"""A lab's public functions, its checks and drivers, as plain data that any process can revive."""
+"""A lab's checks and drivers as plain data, from which any process can make the function again."""
 
 import builtins
 import linecache
@@ -17,6 +17,8 @@ CHECKS_FILE = "the lab's checks.py"
 
 
 class Shared(Struct, frozen=True):
+    """A function from a lab's checks.py, or one of the grader's own checks with its options."""
+
     name: str
     #: The text of the lab's checks.py. Empty for one of the grader's own checks.
     source: str = ""
@@ -30,17 +32,22 @@ class Shared(Struct, frozen=True):
 
 @cache
 def _run(source: str) -> dict[str, Any]:
+    """Run a lab's checks.py once, and return its globals."""
     linecache.cache[CHECKS_FILE] = (len(source), None, source.splitlines(True), CHECKS_FILE)
     # Data classes and type hints look their module up by its name.
     name = f"lab_checks_{len(sys.modules)}"
     module = sys.modules[name] = ModuleType(name)
     vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import}
-    exec(compile(source, CHECKS_FILE, "exec", optimize=0), vars(module))  # Checks are assertions.
+    # Checks are assertions, which `python -O` would otherwise drop.
+    exec(compile(source, CHECKS_FILE, "exec", optimize=0), vars(module))
     return vars(module)
 
 
 def _import(name: str, *args: Any) -> Any:
-    """Neither a kit nor a runner has `grader.lab`, but both have the part that checks need."""
+    """The `__import__` of a checks.py, which makes up `grader.lab` from its types and checks.
+
+    Neither a kit nor a runner has the real module.
+    """
     if name not in ("grader", "grader.lab"):
         return __import__(name, *args)
     lab = SimpleNamespace(**vars(annotations) | vars(checks))

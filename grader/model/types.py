@@ -41,18 +41,22 @@ class Misfit(ValueError):
 
     def __init__(self, wanted: str, found: Value | None) -> None:
         super().__init__(wanted)
-        #: None where it is missing altogether.
+        #: What the type wants, in words, and the value that was found. That is None if it is
+        #: missing.
         self.wanted, self.found = wanted, found
         self.path: Path = ()
 
 
 class BaseType(Struct, frozen=True, tag=True):
     def read(self, value: Value, like: Value | None = None) -> Value:
-        """`value` in this type's one form, or a Misfit. `like` settles how its axes lie."""
+        """Convert a value to this type's standard form, or raise Misfit.
+
+        Where the shape is open, as between a row and a column, it is taken from `like`.
+        """
         raise NotImplementedError
 
     def pack(self, thing: Any) -> Value:
-        """For what a lab's own code gives, whose axes must lie as declared."""
+        """Convert a Python value from the lab's own code, keeping its shape, or raise Misfit."""
         value = from_python(thing, most_numbers=math.inf)
         return self.read(value, like=value)
 
@@ -60,14 +64,15 @@ class BaseType(Struct, frozen=True, tag=True):
         return []
 
     def as_numeric(self) -> Numeric | None:
-        """The array of numbers that it amounts to, if it does."""
+        """The numeric type that this one amounts to, as `list[float]` does to a vector, or None."""
         return None
 
     def renumbered(self, value: Value, step: int) -> Value:
-        """With each class and index moved by `step`. The value need not fit."""
+        """The value with `step` added to each class and index. It need not be of this type."""
         return value
 
     def walk(self) -> Iterator[BaseType]:
+        """Yield this type, and every type inside it."""
         yield self
         for inner in self.inner_types():
             yield from inner.walk()
@@ -128,10 +133,10 @@ class String(BaseType, frozen=True):
 
 
 class ListOf(BaseType, frozen=True):
-    """Any number of one type. A list, a tuple and an array all count."""
+    """Any number of items of one type. A list, a tuple and an array are all accepted."""
 
     item: Type
-    #: None leaves each as it was given.
+    #: Whether its values are tuples or lists. With None, each stays as it was given.
     is_tuple: bool | None = False
 
     def read(self, value: Value, like: Value | None = None) -> Value:
@@ -156,7 +161,10 @@ class ListOf(BaseType, frozen=True):
         return replace(value, items=[self.item.renumbered(item, step) for item in value.items])
 
     def _parts(self, value: Value) -> list[Value] | None:
-        """An axis of length 1 is the list's own here, as in `[5]` or `[[1, 2]]`."""
+        """The list's items.
+
+        An array's first axis counts even if its length is 1, as in `[[1, 2]]`.
+        """
         if not (isinstance(value, Array) and value.shape):
             return as_parts(value)
         is_flat = isinstance(self.item, Numeric) and not self.item.axes
@@ -165,7 +173,7 @@ class ListOf(BaseType, frozen=True):
 
 
 class TupleOf(BaseType, frozen=True):
-    """As a task's whole result, it is several outputs in MATLAB."""
+    """A fixed number of items. As a task's whole result, it is several outputs in MATLAB."""
 
     items: list[Type]
 
@@ -186,7 +194,7 @@ class TupleOf(BaseType, frozen=True):
 
 
 class DictOf(BaseType, frozen=True):
-    """Any strings as keys, and values of one type."""
+    """A dictionary with any strings as keys, and with values of one type."""
 
     item: Type
 
@@ -228,7 +236,8 @@ class OrNone(BaseType, frozen=True):
 
     def read(self, value: Value, like: Value | None = None) -> Value:
         parts = inner_values(value) if isinstance(self.inner, TupleOf) else []
-        if parts and all(part == Nothing(is_empty=True) for part in parts):  # MATLAB's outputs.
+        # In MATLAB, None for a tuple is `[]` in each output.
+        if parts and all(part == Nothing(is_empty=True) for part in parts):
             return Nothing()
         if not isinstance(value, Nothing):
             return self.inner.read(value, like)
@@ -272,7 +281,7 @@ Type = Numeric | String | ListOf | TupleOf | DictOf | Record | OrNone | FileArgu
 
 
 def _unsqueezed(value: Value) -> Any:
-    """Its numbers with every axis, or None."""
+    """A value's numbers with all their axes, even those of length 1, or None if it has none."""
     if isinstance(value, Items):
         rows = list(map(_unsqueezed, value.items))
         is_even = all(row is not None and row.shape == rows[0].shape for row in rows)
@@ -281,6 +290,10 @@ def _unsqueezed(value: Value) -> Any:
 
 
 def _read_at(step: int | str, read: Callable[..., _T], *args: Any) -> _T:
+    """Read one part of a value.
+
+    If it does not fit, its index or key is added to the Misfit's path.
+    """
     try:
         return read(*args)
     except Misfit as misfit:

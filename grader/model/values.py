@@ -37,14 +37,14 @@ class Fields(Struct, tag="fields", frozen=True):
     """A dictionary, a struct or a map."""
 
     fields: dict[str, Value]
-    #: Its keys are data, and need not be names that a MATLAB struct could have.
+    #: Whether it is a map, whose keys need not be names that a MATLAB struct could have.
     is_map: bool = False
 
 
 class Nothing(Struct, tag="nothing", frozen=True):
     """`None`, or no output."""
 
-    #: MATLAB's `[]`, which is an empty vector too.
+    #: Whether it is MATLAB's `[]`, which may also stand for an empty vector.
     is_empty: bool = False
 
 
@@ -81,7 +81,7 @@ def as_numbers(value: Value) -> NDArray[Any] | None:
 
 
 def as_parts(value: Value) -> list[Value] | None:
-    """The value as several, which may also come as the entries or the rows of one array."""
+    """A value's parts: a list's items, or an array's entries or rows. None if it has no parts."""
     if isinstance(value, Items):
         return value.items
     numbers = as_numbers(value)

@@ -16,7 +16,7 @@ def grades_csv(results: Iterable[Result]) -> bytes:
     task_ids: dict[str, None] = {}
     rows = []
     for result in results:
-        # No column may be added up to a grade that is not one.
+        # Held work gets no task scores either, so that nobody adds them up to a grade.
         parts = {t.id: t.score for t in result.tasks} | {q.id: q.score for q in result.questions}
         scores = {
             id: "" if result.score is None or score is None else points(score)
@@ -32,11 +32,13 @@ def grades_csv(results: Iterable[Result]) -> bytes:
     writer.writerow([*_COLUMNS, *map(_heading, task_ids)])
     writer.writerows([*cells, *(scores.get(id, "") for id in task_ids)] for cells, scores in rows)
     table = file.getvalue()
-    # Excel needs a byte-order mark to read accents. Without accents it would only trip scripts.
+    # Excel needs a byte-order mark to read accents. A file without accents gets none, since the
+    # mark trips up scripts.
     return table.encode("ascii" if table.isascii() else "utf-8-sig", errors="replace")
 
 
 def _heading(task_id: str) -> str:
+    """A task's column name, which must differ from those of the fixed columns."""
     return f"{task_id} (task)" if task_id.casefold() in _COLUMNS else task_id
 
 

@@ -30,7 +30,7 @@ def print_report(result: Result) -> None:
 
 
 def task_report(task: TaskResult) -> str:
-    """One task of a self-check."""
+    """The text for one task of a self-check, which pytest shows when that task's test fails."""
     screen = _Screen(colour=False, width=80)
     _show_task(screen, task, public_only=True)
     return "\n".join(screen.lines)
@@ -44,7 +44,8 @@ def terminal_report(result: Result, *, colour: bool, width: int) -> str:
         if tasks := [task for task in wording.shown_tasks(result) if task.bonus == bonus]:
             screen.heading(heading)
             for task in tasks:
-                # In a self-check, the details would bury the one failure that matters.
+                # A self-check gives no details for a task whose helper failed, since they would
+                # bury the one failure that matters.
                 earlier = (name for name in task.failed_helpers if name in shown)
                 follows_from = next(earlier, "") if result.public_only else ""
                 _show_task(screen, task, result.public_only, follows_from)
@@ -65,7 +66,11 @@ def terminal_report(result: Result, *, colour: bool, width: int) -> str:
 
 
 class _Screen:
-    """Lines of text. Everything passes through `line`, so none of it can steer the terminal."""
+    """Collects the lines to print.
+
+    All pass through `line`, which escapes control characters, so that a student's text cannot steer
+    the terminal.
+    """
 
     def __init__(self, colour: bool, width: int) -> None:
         self.colour, self.width = colour, width
@@ -76,6 +81,7 @@ class _Screen:
         self.lines.append(f"\x1b[{style}m{text}\x1b[0m" if style and self.colour else text)
 
     def say(self, text: str, lead: str = "", style: str = "") -> None:
+        """Add a wrapped paragraph. `lead` starts its first line, and indents the others."""
         hanging = " " * len(lead)
         for line in textwrap.wrap(text, self.width, initial_indent=lead, subsequent_indent=hanging):
             self.line(line, style)
@@ -99,6 +105,7 @@ class _Screen:
 def _show_task(
     screen: _Screen, task: TaskResult, public_only: bool, follows_from: str = ""
 ) -> None:
+    """Add a task's line and its details. `follows_from` names a failed helper to fix first."""
     kind, label = wording.outcome(task)
     mark, style = _LOOKS[kind]
     score = f"{label} {wording.mark(task, public_only):>9}"
@@ -129,4 +136,5 @@ def _show_task(
 
 
 def visible(text: str) -> str:
+    """The text with each unprintable character written as an escape, such as `\n`."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -20,6 +20,8 @@ class Person(Protocol):
 
 
 class Standing(NamedTuple):
+    """How a task is shown: `kind` chooses its colour and its sign, and `label` is its caption."""
+
     kind: Literal["passed", "partial", "failed", "untried", "held"]
     label: str
 
@@ -50,7 +52,7 @@ _FAILURES: dict[Verdict, str] = {
 }
 
 
-#: Each says what kind of thing to look at, and never what it should be.
+#: The advice for each kind of slip. It says what to look at, and never what the code should be.
 _ADVICE: dict[SlipKind, str] = {
     "": "Check this line.",
     "arguments": "Check the arguments of this call: their order, and options such as an axis.",
@@ -96,6 +98,7 @@ def outcome(task: TaskResult) -> Standing:
 
 
 def points(amount: float) -> str:
+    """A number of points, with at most two decimals and no trailing zeros."""
     return f"{amount:.2f}".rstrip("0").rstrip(".")
 
 
@@ -105,15 +108,20 @@ def worth(amount: float, bonus: bool = False) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """Such as "1 task" or "1,200 tasks"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def who(person: Person) -> str:
+    """Such as "Ada Quill (4021)", or the id alone if there is no name."""
     return f"{person.name} ({person.student})" if person.name else person.student
 
 
 def mark(task: TaskResult, public_only: bool) -> str:
-    """Points, or cases where hidden ones have not had their say."""
+    """A task's points, such as "2 / 3".
+
+    A self-check has no points, so it shows the cases passed.
+    """
     if public_only:
         return f"{task.cases_passed} of {task.cases}"
     earned = points(task.score)
@@ -135,19 +143,20 @@ def score(result: Result) -> Score:
 
 
 def so_far(result: Result) -> str:
-    """What a result without a grade has earned, if anything."""
+    """A sentence on what held work has earned so far. It is empty if that is nothing."""
     if not result.score_so_far:
         return ""
     return f"Points so far: {points(result.score_so_far)}."
 
 
 def shown_tasks(result: Result) -> list[TaskResult]:
-    """None where nothing was found to run: each would only repeat the reason."""
+    """The tasks to list. If no work was found, none is: each would only repeat the reason."""
     is_marked = any(task.overridden_from is not None for task in result.tasks)
     return result.tasks if result.has_work or is_marked or result.score is not None else []
 
 
 def summary(result: Result) -> str:
+    """A sentence or two on how many tasks passed."""
     if result.public_only:
         return _progress(result)
     required = [task for task in result.tasks if not task.bonus]
@@ -163,13 +172,20 @@ def summary(result: Result) -> str:
 
 
 def to_fix(result: Result) -> list[TaskResult]:
-    """The required ones first. In the lab's order, helpers come before what builds on them."""
+    """The failed tasks, in the order in which to work on them.
+
+    Required tasks come first, and within those the lab's order puts helpers before what builds on
+    them.
+    """
     failed = (task for task in shown_tasks(result) if outcome(task).kind in ("partial", "failed"))
     return sorted(failed, key=lambda task: (task.overridden_from is not None, task.bonus))
 
 
 def next_step(result: Result) -> str:
-    """Empty where only a person can take it."""
+    """Advice on what the student should do next.
+
+    It is empty if the work just waits for a person.
+    """
     kinds = {outcome(task).kind for task in shown_tasks(result)}
     if not (failed := to_fix(result)):
         if result.score is None or "held" in kinds or not kinds:
@@ -197,13 +213,14 @@ def next_step(result: Result) -> str:
 
 
 def where_to_look(task: TaskResult) -> list[str]:
+    """The sentences that point at a task's slips, if it has any."""
     lead = "One small change makes" if len(task.slips) == 1 else "Two small changes make"
     places = [f"Look at {slip.place}. {_ADVICE[slip.kind]}" for slip in task.slips]
     return [f"{lead} it pass every case.", *places] if places else []
 
 
 def marked_lines(task: TaskResult) -> str:
-    """For plain text: each line with a slip, and a row of carets under the place."""
+    """Each line of code that has a slip, as plain text with carets under the place."""
     lines = {place: line for each in task.listings for place, line in each.by_place.items()}
     rows = []
     for slip in task.slips:
@@ -239,7 +256,7 @@ def _progress(result: Result) -> str:
 
 
 def what_happened(task: TaskResult) -> str:
-    """The message without the diagnosis, which is shown on its own."""
+    """A task's message with its context. The diagnosis is left out, as it is shown on its own."""
     text = task.message.removesuffix(task.diagnosis).strip()
     if task.verdict == "timeout":
         text += " It may never end, or it is far too slow."

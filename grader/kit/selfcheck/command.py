@@ -1,4 +1,4 @@
-"""`python check.py`."""
+"""The command `python check.py`, with which students check and pack their work."""
 
 import argparse
 import gc
@@ -20,9 +20,9 @@ def main(folder: Path) -> NoReturn:
     if options.html and (options.html.suffix != ".html" or options.html.name == "handout.html"):
         parser.error(f"the page cannot be called {options.html}. Try: --html report.html")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    spare = spawn_python()  # It imports NumPy while we do.
+    spare = spawn_python()  # Started now, the runner imports NumPy while this process does.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle BLAS threads would take the runner's core.
-    gc.disable()  # This process is brief, so it need not collect, even at its end.
+    gc.disable()  # This process is too brief to need garbage collection, even at its exit.
     try:
         sys.exit(0 if _run(folder, options, spare) else 1)
     except ModuleNotFoundError as error:
@@ -37,6 +37,7 @@ def main(folder: Path) -> NoReturn:
 
 
 def _run(folder: Path, options: argparse.Namespace, spare: Spawned) -> bool:
+    """Check the work and report on it. Return whether the command should exit with 0."""
     from grader.kit.selfcheck.kit import Kit
     from grader.reports import wording
     from grader.reports.terminal import print_report

@@ -32,6 +32,8 @@ LARGEST_EXTRA = 2**20
 
 
 class KitContents(msgspec.Struct):
+    """What a kit's manifest holds."""
+
     plan: Plan
     #: The SHA-256 of every other file in the kit, as released.
     digests: dict[str, str]
@@ -49,7 +51,10 @@ class Kit:
         self.zip_name = f"{self.plan.lab}-submission.zip"
 
     def work(self) -> Files:
-        """What would be handed in. The check sees exactly this, so the two cannot disagree."""
+        """The files to hand in.
+
+        The check runs on exactly these, so it cannot disagree with the zip.
+        """
         files = read_entries(entry for entry in self._own_entries() if _is_work(entry))
         return {
             name: content
@@ -58,12 +63,17 @@ class Kit:
         }
 
     def left_out(self) -> list[str]:
+        """The student's files that are not handed in: archives, links and large data."""
         return [entry.name for entry in self._own_entries() if not _is_work(entry)]
 
     def check(
         self, files: Files, only: Sequence[str] = (), spare: Spawned | None = None, first: str = ""
     ) -> Result:
-        """`only` names tasks. What they build on runs too, to tell whose fault a failure is."""
+        """Judge the files on the public cases.
+
+        `only` names the tasks to report, and their helpers run too, to tell whose fault a failure
+        is. `spare` is a runner that was started early, and `first` a file that outranks all others.
+        """
         tasks = {name: task for task in self.plan.tasks for name in task.all_names}
         if unknown := [name for name in only if name not in tasks]:
             known = ", ".join(task.id for task in self.plan.tasks)
@@ -87,11 +97,12 @@ class Kit:
 
     @staticmethod
     def outcome(result: Result, task_id: str) -> tuple[str, str]:
-        """One task's kind of outcome, and its report."""
+        """The kind of one task's outcome, such as "passed", and the text that reports it."""
         [task] = (task for task in result.tasks if task.id == task_id)
         return wording.outcome(task).kind, task_report(task)
 
     def _own_entries(self) -> list[Entry]:
+        """The files in the kit's folder that are starters or the student's own."""
         return [
             entry
             for entry in entries_at(self.folder)

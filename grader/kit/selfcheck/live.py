@@ -12,12 +12,16 @@ from grader.reports.terminal import terminal_report
 
 
 def main(folder: Path) -> None:
-    """Reads the tasks and the cells from standard input. Cell 3 is the notebook's `In [3]`."""
+    """Read the tasks to check and the cells from standard input, and print the report.
+
+    Cell 3 in the report is the notebook's `In [3]`.
+    """
     only, cells = json.load(sys.stdin)
     kit = Kit(folder)
     files = kit.work()
     if cells:
-        saved = f"{kit.plan.lab}.ipynb"  # What it held when it was last saved is no rival.
+        # The saved notebook is older than the cells, and must not compete with them.
+        saved = f"{kit.plan.lab}.ipynb"
         files = {name: content for name, content in files.items() if name != saved}
         files[LIVE_NOTEBOOK] = Notebook([Cell("code", cell) for cell in cells]).encode()
     try:
@@ -25,6 +29,6 @@ def main(folder: Path) -> None:
     except GraderError as error:
         print(error)
         return
-    # Cells that failed and were mended since are still among those that were run.
+    # The cells include failed ones that were mended since, so notes on them would mislead.
     result.notes = [note for note in result.notes if not note.place.startswith(LIVE_NOTEBOOK)]
     print(terminal_report(result, colour=bool(cells), width=88))

@@ -10,9 +10,9 @@ from grader.kit.selfcheck.kit import LARGEST_EXTRA, Kit
 from grader.model.notebooks import PYTHON
 from grader.model.results import Result
 
-#: At the start of a line, or of a line of a notebook's JSON.
+#: An import at the start of a line, in a module or within a notebook's JSON.
 _IMPORT = re.compile(rb'(?:^[ \t]*"?|\\n)[ \t]*(?:from (\w+)[\w.]* import |import (\w+))', re.M)
-#: What comes with the requirements, under names of its own.
+#: Modules that are installed with the requirements, although none of those has their name.
 IMPLIED_MODULES = {"IPython", "PIL", "mpl_toolkits", "pylab", "selfcheck"}
 
 
@@ -26,6 +26,7 @@ def pack(kit: Kit, work: Files, result: Result) -> Iterator[str]:
 
 
 def imported_by(code: bytes) -> set[str]:
+    """The top-level modules that a module or a notebook imports."""
     return {b"".join(groups).decode() for groups in _IMPORT.findall(code)}
 
 

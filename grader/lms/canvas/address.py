@@ -1,4 +1,4 @@
-"""Which assignment is meant, and the token that opens it."""
+"""Which Canvas assignment is meant, and the token that gives access to it."""
 
 import ipaddress
 import os
@@ -22,13 +22,15 @@ class Address(NamedTuple):
 
     @classmethod
     def of(cls, page: str) -> "Address":
+        """Read the address of an assignment's page, or of its SpeedGrader."""
         try:
             url = urlsplit(page.strip() if "://" in page else f"//{page.strip()}")
             match = _PAGE.fullmatch(f"{url.path}?{url.query}")
             is_plain = url.hostname and url.port != 0 and "@" not in url.netloc
         except ValueError:
             match = is_plain = None
-        if not (match and is_plain):  # It is not repeated, as it may hold a password.
+        # The error does not repeat the address, which may hold a password.
+        if not (match and is_plain):
             raise GraderError(
                 f"That is not the address of a Canvas assignment's page, such as {_EXAMPLE}. "
                 "From any other LMS, give the download."
@@ -55,5 +57,8 @@ def is_loopback(host: str) -> bool:
 
 
 def take_token() -> str:
-    """Out of the environment, so that no process that we start inherits it. Empty if not set."""
+    """Remove the token from the environment and return it, or an empty text if it is not set.
+
+    No process that we start can then inherit it.
+    """
     return os.environ.pop("CANVAS_TOKEN", "").strip()

@@ -49,7 +49,10 @@ class Comment(Struct):
 
 
 class Row(Struct):
-    """Canvas calls it a submission, but has one for each student who handed in nothing, too."""
+    """One student's state in the assignment.
+
+    Canvas calls it a submission, but it also has one for each student who handed in nothing.
+    """
 
     user_id: int
     user: _User | None = None
@@ -106,12 +109,15 @@ class _Uploaded(Struct):
 
 
 class Canvas:
-    """One assignment. Opening it proves the address and the token."""
+    """The API of one assignment.
+
+    Making it reads the assignment, which tests the address and token.
+    """
 
     def __init__(self, address: Address, token: str) -> None:
         self.address, self.connection = address, Connection(address.site, token)
         self._path = f"/api/v1/courses/{address.course}/assignments/{address.assignment}"
-        # Otherwise `due_at` may be somebody's extension.
+        # Without this option, `due_at` may be somebody's extension.
         answer = self._read(f"{self._path}?override_assignment_dates=false")
         self.assignment = self._decoded(answer, Assignment)
 
@@ -119,6 +125,7 @@ class Canvas:
         self.connection.close()
 
     def rows(self, *include: str) -> dict[str, Row]:
+        """Every student's row by their id, from all pages. `include` asks for further fields."""
         query = {"per_page": "100", "include[]": ["user", "group", *include]}
         url: str | None = f"{self._path}/submissions?{httpx.QueryParams(query)}"
         rows: dict[str, Row] = {}
@@ -137,12 +144,13 @@ class Canvas:
         if not file.url:
             raise Failed("Canvas gives no address for it")
         content = self.connection.request("GET", file.url).content
-        if file.size not in (None, len(content)):  # A page to log in on also comes with a 200.
+        # A login page would also come with the status 200.
+        if file.size not in (None, len(content)):
             raise Failed(f"{len(content):,} bytes came, and not {file.size:,}")
         return content
 
     def upload_for_comment(self, student: str, name: str, page: bytes) -> int:
-        """The file's id. Nobody sees the file until a comment names it."""
+        """Upload a page and return its file's id. Nobody sees it until a comment names that id."""
         request = self.connection.request
         about = {"name": name, "size": len(page), "content_type": "text/html"}
         answer = request("POST", f"{self._path}/submissions/{student}/comments/files", data=about)
@@ -156,11 +164,16 @@ class Canvas:
         return told.id
 
     def update(self, student: str, fields: dict[str, str]) -> None:
-        """May raise Unconfirmed: Canvas appends a comment each time, so look before repeating."""
+        """Change a student's grade or add a comment.
+
+        If it raises Unconfirmed, read the row before trying again, because Canvas appends the
+        comment each time.
+        """
         path = f"{self._path}/submissions/{student}"
         self.connection.request("PUT", path, repeatable=False, data=fields)
 
     def _read(self, url: str) -> Answer:
+        """GET from the site itself, and turn a failure into advice for the instructor."""
         address = self.address
         try:
             return self.connection.request("GET", url, may_leave=False)

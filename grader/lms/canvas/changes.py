@@ -14,12 +14,14 @@ from grader.lms.gradebooks.gradebook import scaled
 from grader.model.results import Receipt, Result
 from grader.reports.wording import points, who
 
-#: A comment names its page, so that Canvas itself tells which page a student has.
+#: The comment carries a digest of its page, so that Canvas itself shows which page a student has.
 COMMENT = "Your feedback is attached. Download it and open it in a browser. (Feedback {})"
 _REFERENCE = re.compile(r"\(Feedback ([0-9a-f]{12})\)")
 
 
 class Reason(Enum):
+    """Why a student is left alone. Each value is the heading under which they are listed."""
+
     HELD = "Held until you settle it: not graded, so not posted"
     CHANGED = "Changed by someone in Canvas, so left alone. To overwrite one, give --replace ID"
     AGAIN = "Handed in again since grading, so left alone. Run `grader grade` again"
@@ -32,20 +34,24 @@ class Reason(Enum):
 
 
 class Graded(NamedTuple):
+    """What the output folder has for one student."""
+
     result: Result
     #: What Canvas said at grading. It has no attempt if the work did not come from the API.
     receipt: Receipt
-    #: Stands for the feedback page's content.
+    #: A short digest of the feedback page.
     page: str
 
 
 class Change(NamedTuple):
+    """What is to be posted for one student."""
+
     hand_in: HandIn
     grade: float
     sets_grade: bool
-    #: Turns Canvas's late penalty off for this work, as the policy has one.
+    #: Whether to turn off Canvas's late penalty for this work, because the policy has its own.
     waives: bool
-    #: Empty if the student has this page already.
+    #: The digest of the page to attach. It is empty if the student has that page already.
     page: str
 
 
@@ -69,6 +75,10 @@ def changes(
     ledger: Ledger,
     replacing: Collection[str],
 ) -> Changes:
+    """Compare what was graded with Canvas's rows.
+
+    `replacing` has the students whose grade may be overwritten although somebody changed it.
+    """
     found, handed_in = Changes(), hand_ins(rows.values())
     found.left[Reason.NO_ROW] += (who(graded[id].result) for id in graded if id not in rows)
     wanted: dict[str, Change] = {}
@@ -105,6 +115,7 @@ def _change_or_reason(
     posted: Posted,
     replace: bool,
 ) -> Change | tuple[Reason, str]:
+    """What to post for one student, or why to leave them alone, with any detail."""
     if row.excused:
         return Reason.EXCUSED, ""
     if graded and graded.result.score is None:
@@ -121,7 +132,8 @@ def _change_or_reason(
     if is_retimed and (is_late or result.late_penalty):
         return Reason.RETIMED, ""
     is_waived = posted.waived_for == hand_in.attempt
-    if is_waived and row.points_deducted:  # Canvas deducts all the same, so ours must go.
+    # Canvas still deducts its penalty, so ours is given back.
+    if is_waived and row.points_deducted:
         score += result.late_penalty
     grade = scaled(score, result.max_score, assignment.points_possible or result.max_score)
     if row.entered not in (grade, posted.grade) and not (replace or _is_automatic(row, posted)):
@@ -138,19 +150,23 @@ def _change_or_reason(
 
 
 def _is_automatic(row: Row, posted: Posted) -> bool:
-    """The zero that Canvas itself gives to missing work, which has come since."""
+    """Whether the grade is the zero that Canvas gave for missing work, which has since arrived."""
     is_nobodys = not row.grader_id and posted.grade is None
     return is_nobodys and row.score == 0 and row.grade_matches_current_submission is False
 
 
 def _last_page(row: Row) -> str:
+    """The digest in the last feedback comment that the student did not write themselves."""
     comments = sorted(row.submission_comments or (), key=lambda comment: comment.id)
     texts = (each.comment or "" for each in comments if each.author_id != row.user_id)
     return "".join(_REFERENCE.findall("\n".join(texts))[-1:])
 
 
 def _obstacle(members: list[Row], change: Change, wanted: Mapping[str, Change]) -> str:
-    """Posting one member's grade replaces every other's."""
+    """Why this grade cannot be posted for a member of a group, or an empty text if it can.
+
+    Canvas gives the posted grade to every member, so all must be due the same one.
+    """
     for member in members:
         if member.student not in wanted:
             return f"{who(member)} is left alone"

@@ -1,4 +1,4 @@
-"""HTTP with one Canvas site: patient, and careful about where the token goes."""
+"""HTTP with one Canvas site. Failed requests are tried again, and only that site gets the token."""
 
 import re
 import threading
@@ -13,7 +13,7 @@ from grader.errors import GraderError
 from grader.intake.files import MOST_BYTES
 from grader.lms.canvas.address import is_loopback
 
-#: Canvas reserves a twelfth of a token's allowance for each request in flight.
+#: How many requests run at once. Canvas reserves a twelfth of a token's allowance for each.
 AT_ONCE = 4
 _TIMEOUT = httpx.Timeout(60, connect=15)
 #: Seconds before each further try: half a minute for a fault, and ten minutes for throttling.
@@ -27,7 +27,7 @@ _T = TypeVar("_T")
 
 
 class Failed(GraderError):
-    """One request failed, and others may not."""
+    """One request failed. Other requests may still succeed."""
 
     def __init__(self, text: str, status: int = 0) -> None:
         super().__init__(text)
@@ -35,7 +35,7 @@ class Failed(GraderError):
 
 
 class Unavailable(Failed):
-    """It still failed after every try."""
+    """The request still failed after every try."""
 
 
 class Unconfirmed(Failed):
@@ -58,12 +58,12 @@ class Connection:
         except httpx.InvalidURL as error:
             raise GraderError(f"{site} is not a site's address: {error}.") from None
         self._token, self._is_local = token, is_loopback(self._site.host)
-        # A proxy from the environment would see plain HTTP.
+        # A local site may use plain HTTP, whose token a proxy from the environment would see.
         self._http = httpx.Client(
             timeout=_TIMEOUT, headers={"User-Agent": "parzen-grader"}, trust_env=not self._is_local
         )
         self._closed, self._has_answered = threading.Event(), False
-        #: Since the last success.
+        #: How many requests have been given up on since the last success.
         self._given_up = 0
 
     def close(self) -> None:
@@ -84,7 +84,12 @@ class Connection:
         may_leave: bool = True,
         **options: Any,
     ) -> Answer:
-        """Follows redirects with GET. The token goes only to the site itself, and only if asked."""
+        """Make a request, and follow its redirects with GET.
+
+        With `token`, the site itself gets the token, and no other ever does. Unless it is
+        `repeatable`, it is not sent again once it may have arrived. Unless it `may_leave`, another
+        site's address is an error.
+        """
         target = self._join(self._site, url)
         for _ in range(_MOST_REDIRECTS):
             if not (may_leave or self._is_own(target)):
@@ -102,7 +107,10 @@ class Connection:
     def for_each(
         self, work: Callable[[_T], None], items: Iterable[_T]
     ) -> Iterator[tuple[_T, Failed | None]]:
-        """A few at a time. One item's failure is only its own, unless Canvas seems to be down."""
+        """Do the work on a few items at a time, and yield each item with its failure or None.
+
+        A failure stops the others only if Canvas seems to be down.
+        """
         pool = ThreadPoolExecutor(AT_ONCE)
         try:
             futures = {pool.submit(work, item): item for item in items}
@@ -118,6 +126,7 @@ class Connection:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _join(self, base: httpx.URL, url: str) -> httpx.URL:
+        """Resolve an address against `base`. It must use HTTPS, unless the site is local."""
         try:
             target = base.join(url)
         except httpx.InvalidURL:
@@ -130,6 +139,7 @@ class Connection:
     def _with_retries(
         self, method: str, url: httpx.URL, token: bool, repeatable: bool, options: dict[str, Any]
     ) -> Answer:
+        """Send one request until it is answered, with growing pauses between the tries."""
         headers = {"Authorization": f"Bearer {self._token}"} if token and self._is_own(url) else {}
         faults, throttles = iter(_AFTER_A_FAULT), iter(_WHEN_THROTTLED)
         while True:
@@ -171,6 +181,10 @@ class Connection:
         return Answer(response, bytes(content))
 
     def _require_success(self, answer: Answer) -> Answer:
+        """Return a successful answer.
+
+        For any other, raise an error that does not show the token.
+        """
         response, status = answer.response, answer.response.status_code
         if response.is_success:
             return answer

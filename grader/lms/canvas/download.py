@@ -17,7 +17,8 @@ from grader.model.results import Note, Origin, Receipt
 _REST = r"_(?:(?P<attachment>[1-9]\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_|late_)?anon_(?P<id>[A-Za-z0-9]+)(?P<name>)" + _REST)
 _AFTER_NAME = re.compile(r"(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)" + _REST)
-#: Canvas takes `_1_` out of a name, but the `_1` that ends `team_1` stays.
+#: A student's or team's name, as Canvas writes it. Canvas takes `_1_` out of the middle of a name,
+#: but the `_1` that ends `team_1` stays.
 _NAME = re.compile(r"(?!.*_\d+_)[^A-Z\s.-]*")
 _NUMBERED_TEAM = re.compile(r"_\d{1,3}$")
 _SUFFIX = re.compile(r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
@@ -41,6 +42,7 @@ class _Reading(NamedTuple):
 
 
 def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
+    """The uploads in a Canvas download, each student's in the order in which they were uploaded."""
     readings = {node: found for node in folder.children if (found := list(_readings(node.name)))}
     chosen = _choose(readings)
     if not _are_ids(list(chosen.values())):
@@ -75,6 +77,7 @@ def _guess_notes(node: Node, chosen: _Reading, readings: list[_Reading]) -> list
 
 
 def _readings(entry: str) -> Iterator[_Reading]:
+    """Every way to split an entry's name into a name, a user's id, a file's id and a file."""
     if match := _ANONYMOUS.fullmatch(entry):
         yield _Reading.of("", match)._replace(origin="Canvas, anonymous")
         return
@@ -85,10 +88,11 @@ def _readings(entry: str) -> Iterator[_Reading]:
 
 
 def _choose(readings: dict[Node, list[_Reading]]) -> dict[Node, _Reading]:
-    """`a_1_4021_880113_b.py` is team `a_1`'s, but `a_4021_880113_2027_b.py` is user 4021's.
+    """Choose the likeliest reading of each entry.
 
-    A site's ids are all of about one size, so the entries that can be read in only one way tell.
-    Without those: a site has more files than users, and a team's own number is small.
+    `a_1_4021_880113_b.py` is team `a_1`'s, but `a_4021_880113_2027_b.py` is user 4021's. A site's
+    ids are all of about one size, so the entries with only one reading show what to expect. Failing
+    that, a site has more files than users, and a team's own number is small.
     """
     clear = [found[0] for found in readings.values() if len(found) == 1 and found[0].name]
     users = [math.log(int(each.id)) for each in clear]
@@ -111,6 +115,7 @@ def _choose(readings: dict[Node, list[_Reading]]) -> dict[Node, _Reading]:
 
 
 def _distance(number: int, logarithms: list[float]) -> float:
+    """How far a number's logarithm is from the nearest of these, or 0 if there are none."""
     return min((abs(math.log(number) - each) for each in logarithms if number), default=0)
 
 
@@ -125,7 +130,11 @@ def _are_ids(readings: list[_Reading]) -> bool:
 
 
 def restore_names(names: Collection[str], files: Files) -> Files:
-    """Takes off `-1` where the name without it is needed and free: `lab-1.py` may be true."""
+    """Take off the `-1` that Canvas adds to a file that is uploaded again.
+
+    That is done only if the plain name is free and the lab or the code needs it, since `lab-1.py`
+    may be a real name.
+    """
     suffixed = [path for name in files if _SUFFIX.search((path := PurePosixPath(name)).stem)]
     for path in reversed(suffixed):  # The latest upload has the first claim.
         true = path
@@ -139,6 +148,7 @@ def restore_names(names: Collection[str], files: Files) -> Files:
 
 
 def _is_used(path: PurePosixPath, files: Files) -> bool:
+    """Whether any of the code imports a module of this name, or mentions such a file."""
     word = rb"\b%s\b" % re.escape(path.stem.encode())
     use = re.compile(_IMPORT + word if path.suffix == ".py" else word)
     return any(use.search(text) for name, text in files.items() if name.endswith(CODE))

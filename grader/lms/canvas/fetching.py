@@ -20,11 +20,13 @@ from grader.lms.downloads.uploads import Upload, submissions_of
 from grader.model.results import Receipt
 from grader.reports.wording import who
 
-#: As in Canvas's own download.
+#: The characters that Canvas's own download replaces in a file's name.
 _NOT_IN_A_NAME = re.compile(r'[\x00/\\:*?"<>|]+')
 
 
 class Fetch:
+    """Lists an assignment's work, downloads the files that are new, and makes the roster."""
+
     def __init__(self, canvas: Canvas, out: Path) -> None:
         self._canvas, self._out, self._kept = canvas, out, out / "stored" / "canvas"
         address = str(canvas.address)
@@ -41,7 +43,7 @@ class Fetch:
         self._failures: dict[int, str] = {}
 
     def download(self) -> Iterator[Attachment]:
-        """Yields each new file once it has come, or has failed to."""
+        """Download the new files, and yield each one when it has arrived or failed."""
         self._ledger.save(self._out)
         self._kept.mkdir(exist_ok=True)
 
@@ -59,6 +61,7 @@ class Fetch:
         return Roster(submissions_of(uploads), "Canvas assignment", [], excused)
 
     def _uploads(self, hand_in: HandIn, names: Collection[str]) -> Iterator[Upload]:
+        """One student's files, or the text or link that they typed, or an upload with a flaw."""
         row, source = hand_in
         receipt = Receipt(
             name=composed(row.name),

@@ -43,6 +43,7 @@ def layout_of(table: Table) -> Layout:
 def refuse_if_anonymous(
     layout: Layout, column: Column, results: list[Result], has_ids: bool
 ) -> None:
+    """Explain the way out if anonymous grading has hidden the column or the download's ids."""
     if all(cell(student.row, column.position).upper() == "N/A" for student in layout.students):
         raise GraderError(
             f"Every cell of {column.title!r} is N/A. Canvas exports that while an assignment is "

@@ -12,12 +12,15 @@ _ROUNDING = timedelta(seconds=61)
 
 
 class HandIn(NamedTuple):
+    """One student's work in Canvas, which they or their group handed in."""
+
     row: Row
-    #: The row that has the files. In a group, that may be only the uploader's.
+    #: The row that has the files. In a group, only the uploader's row may have them.
     source: Row
 
     @property
     def attempt(self) -> str:
+        """A text that changes whenever the work is handed in again."""
         source = self.source
         files = sorted(file.id for file in source.attachments or ())
         time = source.submitted_at and source.submitted_at.timestamp()
@@ -30,7 +33,7 @@ class HandIn(NamedTuple):
 
     @property
     def due(self) -> datetime | None:
-        """The student's own, as far as Canvas shows it."""
+        """This student's own due time, as far as Canvas shows it."""
         row, stated = self.timed, self.row.cached_due_date
         if row.submitted_at and row.seconds_late and stated in (None, row.cached_due_date):
             # A teacher can also set how late it is, which leaves the stated time as it was.
@@ -39,6 +42,11 @@ class HandIn(NamedTuple):
         return stated
 
     def extension(self, assignment: Assignment, posted: Posted) -> datetime | None:
+        """The student's due time, if it is later than the class's.
+
+        Once we have waived Canvas's late penalty, Canvas may no longer show that time, so the one
+        in the ledger counts too.
+        """
         usual, due, handed_in = assignment.due_at, self.due, self.source.submitted_at
         row = self.timed
         if posted.is_waived and not row.is_late:
@@ -49,7 +57,7 @@ class HandIn(NamedTuple):
 
 
 def hand_ins(rows: Collection[Row]) -> dict[str, HandIn]:
-    """Of those who handed something in, themselves or through their group."""
+    """The work of each student who handed something in, alone or through their group, by id."""
     with_work = [row for row in rows if row.attachments or row.body or row.url]
     latest = {row.group_id: row for row in sorted(with_work, key=_time) if row.group_id}
     own = {row.student for row in with_work}

@@ -12,17 +12,21 @@ _NAME = "canvas.json"
 
 
 class Posted(msgspec.Struct, omit_defaults=True):
-    #: Our grade, as last seen in Canvas. Any other there is a person's.
+    """What we have posted for one student."""
+
+    #: Our grade, as last seen in Canvas. Any other grade there was given by a person.
     grade: float | None = None
-    #: Written before a grade is sent, so that it is known as ours after a kill.
+    #: A grade that is about to be sent. It is saved first, so that we know it as ours even if the
+    #: push is killed.
     sending: float | None = None
-    #: The reference of the last feedback page.
+    #: The digest of the last feedback page.
     page: str = ""
-    #: We asked Canvas to drop its late penalty. It then says no more how late the work is.
+    #: Whether we asked Canvas to drop its late penalty. After that, it no longer says how late the
+    #: work is.
     is_waived: bool = False
-    #: The attempt for which Canvas has accepted that.
+    #: The attempt for which Canvas has dropped its penalty.
     waived_for: str = ""
-    #: The student's own due time, from before that.
+    #: The student's own due time, as Canvas gave it before its penalty was dropped.
     due: datetime | None = None
 
 
@@ -40,6 +44,7 @@ class Ledger(msgspec.Struct):
         return read_versioned(folder / _NAME, cls) if (folder / _NAME).exists() else None
 
     def of(self, student: str) -> Posted:
+        """A student's record, which is added if they have none yet."""
         return self.students.setdefault(student, Posted())
 
     def save(self, folder: Path) -> None:

@@ -16,10 +16,11 @@ from grader.lms.canvas.ledger import Ledger
 from grader.model.results import Receipt, Result
 from grader.reports.wording import points, who
 
-#: People go on grading and handing in, so Canvas is read again after four times as long as
-#: reading it takes, within these seconds.
+#: The least and the most seconds for which a reading of Canvas is acted on, since people go on
+#: grading and handing in. Between the two, it is four times as long as the reading took.
 _FRESH_FOR = (0.5, 20)
-#: Before each further try of a post that got no clear answer. Canvas may still be working on it.
+#: The seconds to wait before each further try of a post that got no clear answer, since Canvas may
+#: still be working on it.
 _PAUSES = (1, 2, 4, 8)
 
 
@@ -50,10 +51,11 @@ class Push:
             raise GraderError(f"--replace {min(unknown)}: {folder} has no student with that id.")
         self._replacing, self._uploaded = set(replacing), dict[str, int]()
         self._errors: dict[str, str] = {}
-        #: As of the last look.
+        #: What the last `look` found, and how long it took.
         self.now, self._look_seconds = Changes(), 0.0
 
     def look(self) -> Changes:
+        """Read Canvas, note which of our grades have arrived, and return what is left to post."""
         started = time.monotonic()
         rows = self._canvas.rows("submission_comments")
         self._look_seconds = time.monotonic() - started
@@ -69,7 +71,10 @@ class Push:
         return found
 
     def post(self, agreed: Collection[str]) -> Iterator[str]:
-        """Yields each student once. It ends with a look, which reads the grades back."""
+        """Post for the students whom the instructor agreed to, and yield each after the first try.
+
+        It ends with a `look`, which reads the grades back.
+        """
         tries: Counter[str] = Counter()
         while due := [
             change
@@ -89,6 +94,7 @@ class Push:
             time.sleep(pause)
 
     def failures(self, agreed: Collection[str]) -> Iterator[str]:
+        """A line for each student whose change is still due, with the cause."""
         for student, change in self.now.due.items():
             row = change.hand_in.row
             shown = "no grade" if row.entered is None else points(row.entered)
@@ -96,6 +102,10 @@ class Push:
             yield f"{who(row)}: {cause if student in agreed else 'it changed meanwhile'}"
 
     def _round(self, due: list[Change]) -> Iterator[tuple[str, Exception | None]]:
+        """Send changes for as long as the last `look` is fresh.
+
+        Yield each student with any error.
+        """
         for change in due:
             posted = self._ledger.of(change.hand_in.row.student)
             posted.sending = change.grade
@@ -109,6 +119,7 @@ class Push:
                 yield change.hand_in.row.student, error
 
     def _send(self, stale_at: float, change: Change) -> None:
+        """Upload one student's page and post their change, unless `stale_at` has passed."""
         row, fields = change.hand_in.row, {}
         if change.page and row.student not in self._uploaded and time.monotonic() < stale_at:
             page = feedback_in(self._folder, row.student)

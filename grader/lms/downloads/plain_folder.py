@@ -23,6 +23,10 @@ _SAMPLE = 12
 
 
 def read(top: Node, names: Collection[str]) -> tuple[str, list[Upload]]:
+    """What kind of folder this is, and an upload for each student in it.
+
+    If it only wraps the class's folder or zip, that one is read.
+    """
     folder, work = top, _work_in(top)
     if len(work) == 1 and _is_class(work[0].opened(), names, zipped=top.name.endswith(".zip")):
         folder = work[0].opened()
@@ -41,12 +45,13 @@ def is_container(node: Node) -> bool:
 
 
 def shared_start(names: Iterable[str], separator: str) -> str:
-    """What all begin with, up to and including a separator."""
+    """The start that all these names share, cut back to its last separator."""
     start = commonprefix(list(names))  # noqa: RUF071 (these are names, not paths)
     return "".join(start.rpartition(separator)[:2])
 
 
 def _work_in(folder: Node) -> list[Node]:
+    """The entries of a folder that may be somebody's work."""
     return [
         node
         for node in folder.children
@@ -55,7 +60,7 @@ def _work_in(folder: Node) -> list[Node]:
 
 
 def _lone_documents(folder: Node, work: list[Node]) -> list[Node]:
-    """A student who handed in a report and no code still gets a row."""
+    """The documents of students who handed in no code, so that they get a row too."""
     students = {node.stem for node in work}
     documents = (node for node in folder.children if node.name.lower().endswith(DOCUMENTS))
     return [node for node in documents if node.stem not in students and not is_clutter(node.name)]
@@ -67,7 +72,10 @@ def _upload(node: Node, other_ids: tuple[str, ...] = ()) -> Upload:
 
 
 def _refuse_namesakes(work: list[Node]) -> None:
-    """`ann.py` and `ann.ipynb` are one submission, but `ann/` and `ann.zip` are two versions."""
+    """Refuse entries that would be the same student, unless they are loose code files.
+
+    `ann.py` and `ann.ipynb` make one submission, but `ann/` and `ann.zip` are two versions.
+    """
     seen: dict[str, Node] = {}
     for node in work:
         other = seen.setdefault(node.stem, node)
@@ -77,7 +85,10 @@ def _refuse_namesakes(work: list[Node]) -> None:
 
 
 def _slug(folder: Node, clones: list[str]) -> str:
-    """GitHub Classroom clones `<slug>-<login>` into `<slug>-submissions`."""
+    """The part of the clones' names that comes before each student's login.
+
+    GitHub Classroom clones `<slug>-<login>` into the folder `<slug>-submissions`.
+    """
     slug = folder.name.removesuffix("submissions")
     if slug.endswith("-") and all(name.startswith(slug) for name in clones):
         return slug
@@ -85,7 +96,10 @@ def _slug(folder: Node, clones: list[str]) -> str:
 
 
 def _is_class(folder: Node, names: Collection[str], zipped: bool) -> bool:
-    """Whether a lone folder wraps a class, in which several entries define the same function."""
+    """Whether a lone folder holds a class, and not one student's files.
+
+    It does if it has git clones, or if several of its entries define the same function of the lab.
+    """
     work = _work_in(folder)
     if any(node.child(".git") for node in work):
         return not folder.child(".git")

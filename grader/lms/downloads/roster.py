@@ -1,4 +1,4 @@
-"""Who handed in what. The kind of download is told from the download itself."""
+"""Finding out who handed in what. The download itself shows which LMS it came from."""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -12,7 +12,8 @@ from grader.lms.downloads.tree import Node, open_download
 from grader.lms.downloads.uploads import Upload, submissions_of
 from grader.lms.moodle import download as moodle
 
-#: Canvas is last because a student's own file name, within another LMS's, can look like its.
+#: Canvas comes last, because a student's own file name in another LMS's download can look like one
+#: of Canvas's.
 _READERS = {
     "Gradescope export": gradescope.uploads_in,
     "Moodle download": moodle.uploads_in,
@@ -21,12 +22,16 @@ _READERS = {
     "nbgrader tree": nbgrader.uploads_in,
     "Canvas download": canvas.uploads_in,
 }
-#: An LMS's own folder, within one that somebody made.
+#: How many folders somebody may have put around the LMS's own.
 _DEEPEST_WRAPPING = 2
 
 
 def read_class(path: Path, names: Collection[str], ignoring: Path | None = None) -> Roster:
-    """`names` are the lab's and its functions'. `ignoring` is the output folder."""
+    """Read a download or a plain folder.
+
+    `names` are those of the lab and its functions, and `ignoring` is the output folder, which may
+    lie inside it.
+    """
     top = open_download(path, ignoring)
     source, uploads = _from_an_lms(top, names) or plain_folder.read(top, names)
     if not uploads:
@@ -36,14 +41,18 @@ def read_class(path: Path, names: Collection[str], ignoring: Path | None = None)
 
 
 def _from_an_lms(top: Node, names: Collection[str]) -> tuple[str, list[Upload]] | None:
-    """An LMS must account for most of what could be work: one odd name makes no download."""
+    """The kind of download and its uploads, or None if no LMS made it.
+
+    The LMS's names must fit at least half of the entries that could be work, so one odd name is not
+    enough.
+    """
     for folder in _wrappers(top):
         for source, uploads_in in _READERS.items():
             if not (uploads := uploads_in(folder, names)):
                 continue
             foreign = [node for node in _strays(top, uploads) if node.may_be_work]
             if uploads_in in (gradescope.uploads_in, nbgrader.uploads_in):
-                return source, uploads  # Their own files are the evidence.
+                return source, uploads  # Their metadata files already prove what they are.
             own = sum(bool(upload.node and upload.node.may_be_work) for upload in uploads)
             if uploads_in is canvas.uploads_in and own == len(foreign) > 0:
                 raise GraderError(
@@ -56,7 +65,7 @@ def _from_an_lms(top: Node, names: Collection[str]) -> tuple[str, list[Upload]] 
 
 
 def _wrappers(top: Node) -> Iterator[Node]:
-    """`top`, and then each folder or zip that is the only one in the last."""
+    """Yield `top`, then the only folder or zip in it, then the only one in that, and so on."""
     folder = top
     for _ in range(1 + _DEEPEST_WRAPPING):
         yield folder
@@ -67,8 +76,10 @@ def _wrappers(top: Node) -> Iterator[Node]:
 
 
 def _strays(top: Node, uploads: list[Upload]) -> list[Node]:
+    """The entries of the download that are part of no upload."""
     owned = {node for upload in uploads for node in (upload.node, upload.record) if node}
-    # By path, since a zip that was opened is another node than the file that its folder lists.
+    # The folders around the uploads. They are keyed by path, since a zip that was opened is another
+    # node than the file that its folder lists.
     around: dict[str, Node] = {}
     for node in owned:
         while (parent := node.parent) and parent is not top and parent.path not in around:

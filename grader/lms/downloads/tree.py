@@ -28,14 +28,14 @@ from grader.intake.files import Refused, read_entries
 
 
 class Node(ABC):
-    """A file or a folder."""
+    """A file or a folder of a download."""
 
     def __init__(self, name: str, parent: "Node | None", is_folder: bool) -> None:
         self.name, self.parent, self.is_folder = composed(name), parent, is_folder
 
     @property
     def path(self) -> str:
-        """From the top of the download."""
+        """Its path from the top of the download."""
         return (
             f"{self.parent.path}/{self.name}" if self.parent and self.parent.parent else self.name
         )
@@ -46,7 +46,7 @@ class Node(ABC):
 
     @property
     def may_be_work(self) -> bool:
-        """What cannot be graded is still somebody's work, and so gets a row."""
+        """Whether it may be a submission. What cannot be graded counts too, and gets a row."""
         is_known = CODE_ENDING.search(self.name) or ARCHIVE_ENDING.search(self.name)
         return bool(self.is_folder or is_known or self.name.lower().endswith(".mlx"))
 
@@ -60,7 +60,7 @@ class Node(ABC):
         return next((child for child in self.children if child.name == name), None)
 
     def text(self) -> str:
-        """What one of the LMS's own files says. Empty if it cannot be read."""
+        """The text of a file that the LMS wrote, such as a receipt. It is empty if unreadable."""
         try:
             files = {} if self.is_folder else read_entries(self.entries())
         except Refused:
@@ -68,12 +68,12 @@ class Node(ABC):
         return b"".join(files.values()).decode("utf-8-sig", errors="replace")
 
     def opened(self) -> "Node":
-        """As a folder, if this is a zip on disk."""
+        """This node as a folder if it is a zip on disk, and otherwise the node itself."""
         return self
 
     @abstractmethod
     def entries(self) -> Iterator[Entry]:
-        """A folder's files by their paths within it, or the one file under any name."""
+        """A folder's files, by their paths within it. A file gives one entry, with a dummy name."""
 
     @abstractmethod
     def _list(self) -> Iterator["Node"]: ...
@@ -112,7 +112,7 @@ class OnDisk(Node):
             found = list(os.scandir(self._place))
         except OSError as error:
             if self.parent:
-                return  # Its owner is refused when the work is read.
+                return  # Only this student is refused, later, when their work is read.
             raise GraderError(f"{self._place} cannot be read: {error.strerror}.") from error
         for child in found:
             if not _is_only_for(place := self._place / child.name, self._ignoring):
@@ -120,7 +120,7 @@ class OnDisk(Node):
 
 
 def _is_only_for(place: Path, out: Path | None) -> bool:
-    """Whether it is the output folder, or a folder around it that holds only such folders."""
+    """Whether `place` is the output folder, or one around it that holds only output folders."""
     if out is None or not out.is_relative_to(place):
         return False
     return place == out or all(
@@ -164,7 +164,7 @@ class InZip(Node):
 
 
 class Escaping(Node):
-    """A zip's member such as `../x.py`."""
+    """A zip's member such as `../x.py`, which belongs to nobody and is never read."""
 
     @property
     def may_be_work(self) -> bool:

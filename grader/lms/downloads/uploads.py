@@ -23,20 +23,21 @@ class Upload:
     student: str
     #: None where the LMS records an attempt but holds no files.
     node: Node | None
-    #: What the student called it. Empty for a folder that the LMS made.
+    #: The name that the student gave it. It is empty for a folder that the LMS made.
     true_name: str = ""
     receipt: Receipt = field(default_factory=Receipt)
-    #: The same for all uploads of one attempt.
+    #: Tells one attempt from another. It is the same for all uploads of an attempt.
     attempt: str = ""
-    #: The LMS's own file about it.
+    #: The file in which the LMS describes it, such as a receipt.
     record: Node | None = None
-    #: Gives back the names that only the files' contents can tell.
+    #: Undoes the LMS's renaming of files, where that takes a look at their contents.
     restore: Callable[[Files], Files] | None = None
-    #: Why it cannot be graded.
+    #: Why it cannot be graded, or empty if it can.
     flaw: str = ""
 
 
 def submissions_of(uploads: Iterable[Upload]) -> list[Submission]:
+    """One submission for each student, made of the uploads of their latest attempt."""
     students: dict[str, dict[str, list[Upload]]] = defaultdict(lambda: defaultdict(list))
     for upload in uploads:
         students[upload.student][upload.attempt].append(upload)
@@ -44,6 +45,7 @@ def submissions_of(uploads: Iterable[Upload]) -> list[Submission]:
 
 
 def _latest(attempts: list[list[Upload]]) -> Submission:
+    """The submission for one student's latest attempt. It is refused if that cannot be told."""
     if undated := [a[0] for a in attempts if len(attempts) > 1 and not a[0].receipt.submitted_at]:
         flaw = f"The latest attempt is not known: `{undated[0].attempt}` cannot be read as a time."
         return Submission(undated[0].student, partial(_refuse, flaw), undated[0].receipt)
@@ -61,6 +63,7 @@ def _latest(attempts: list[list[Upload]]) -> Submission:
 
 
 def _notes(uploads: list[Upload], earlier: list[list[Upload]]) -> Iterator[Note]:
+    """What to point out about the attempt that is graded, such as files that an earlier one had."""
     yield from (note for upload in uploads for note in upload.receipt.notes)
     if earlier:
         text = (
@@ -78,6 +81,7 @@ def _notes(uploads: list[Upload], earlier: list[list[Upload]]) -> Iterator[Note]
 
 
 def _work_in(uploads: list[Upload]) -> set[str]:
+    """The names of the files and folders in an attempt that may be work."""
     names = set()
     for upload in uploads:
         if upload.node and not upload.true_name:
@@ -98,6 +102,7 @@ def _read(uploads: list[Upload]) -> Files:
 
 
 def _entries(upload: Upload) -> Iterator[Entry]:
+    """An upload's files, under the names that the student gave them."""
     if not upload.node:
         return
     start = upload.true_name.replace("\\", "/")

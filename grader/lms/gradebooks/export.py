@@ -28,6 +28,11 @@ class Export(NamedTuple):
 def export_grades(
     folder: Path, source: Path, out: Path, name: str | None, out_of: float | None, ids: Path | None
 ) -> Export:
+    """Fill in a copy of the gradebook `source`, and write it to `out`.
+
+    `name` is the title of the column, and `out_of` its maximum. For Moodle, a zip of feedback pages
+    is written too.
+    """
     results, book = results_to_return(folder), read_gradebook(TextFile.read(source))
     lab, layout = results[0], book.layout
     column = book.column_named(name) if name else book.column_for(lab.lab, lab.title)
@@ -72,6 +77,10 @@ def _nothing_matches(book: Gradebook, example: Result) -> str:
 
 
 def _moodle_feedback(folder: Path, filling: Filling, rows: WorksheetRows) -> bytes:
+    """The zip of pages for the exported grades.
+
+    A student who can get none is put in the notices.
+    """
     pages = {}
     for student, result in filling.exported:
         if name := rows.feedback_name(result.student, student):

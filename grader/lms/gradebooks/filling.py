@@ -18,6 +18,8 @@ _NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}
 
 
 class Notice(Enum):
+    """The headings under which `grader export` lists students, in the order shown."""
+
     NOT_GRADED = "Held until you settle it: not graded, so not exported"
     OUTDATED = "Held, as grading did not know this. Grade a fresh download with --worksheet"
     FLAGGED = returning.FLAGGED
@@ -42,7 +44,7 @@ _ABOVE_MAXIMUM = {"Moodle": Notice.CAPPED, "Brightspace": Notice.MAY_BE_CAPPED}
 class Filling:
     column: Column
     maximum: float
-    #: By `Row.line`, the cells to write. One that already holds its grade is not among them.
+    #: The grades to write, by `Row.line`. A cell that already holds its grade is left out.
     grades: dict[int, float] = field(default_factory=dict)
     exported: list[tuple[Student, Result]] = field(default_factory=list)
     notices: dict[Notice, list[str]] = field(default_factory=lambda: {r: [] for r in Notice})
@@ -57,7 +59,11 @@ def fill(
     statuses: Mapping[int, RowStatus],
     objections: Mapping[str, str],
 ) -> Filling:
-    """Only Moodle's worksheet has `statuses`, by `Row.line`, and `objections`, by submission."""
+    """Decide what each row gets.
+
+    Only Moodle's worksheet has `statuses`, which are by `Row.line`, and `objections`, which say by
+    submission why its grade may be out of date.
+    """
     filling = Filling(column, maximum)
     notices = filling.notices
     by_id = {result.student: result for result in results}
@@ -104,6 +110,7 @@ def fill(
 
 
 def _says(text: str, grade: float) -> bool:
+    """Whether a cell's text is this grade already."""
     with suppress(ValueError):
         return round(points_in(text), 2) == grade
     return False

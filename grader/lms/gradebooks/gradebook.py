@@ -17,11 +17,12 @@ from grader.tables import Table, TextFile, find_table, number_in, with_cells
 
 #: Moodle's test for a header is the loosest, so it comes last.
 _SYSTEMS = (canvas, brightspace, blackboard, moodle)
-#: Whatever code page Excel saved it in, the bytes that are not UTF-8 pass through unchanged.
+#: Excel may have saved it in any code page, so bytes that are not UTF-8 pass through unchanged.
 _KEEP_BYTES = "surrogateescape"
 _BOM = "\ufeff"
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-#: Three digits after the mark could be thousands.
+#: A number whose last point or comma is surely its decimal mark. With exactly three digits after
+#: it, it could separate thousands.
 _DECIMAL = re.compile(r"[\d.,]*\d([.,])(\d\d?|\d{4,})")
 
 
@@ -29,13 +30,13 @@ _DECIMAL = re.compile(r"[\d.,]*\d([.,])(\d\d?|\d{4,})")
 class Gradebook:
     path: Path
     encoding: str
-    #: With its BOM, if it has one.
+    #: The whole file, with its byte-order mark if it has one.
     text: str
     table: Table
     layout: Layout
 
     def column_named(self, name: str) -> Column:
-        """By its title or, where titles repeat, by its whole header."""
+        """The column that `--column` names, by its whole header or else by its title."""
         columns, header = self.layout.columns, self.table.header
         fits = [column for column in columns if cell(header, column.position) == name.strip()]
         fits = fits or [
@@ -44,6 +45,7 @@ class Gradebook:
         return self._only(fits, f"is called {name!r}")
 
     def column_for(self, lab: str, title: str) -> Column:
+        """The only column of points, or the only one that mentions the lab's name or title."""
         columns = self.layout.columns
         fits = [
             column
@@ -66,6 +68,7 @@ class Gradebook:
         return maximum
 
     def decimal_mark(self) -> str:
+        """The mark in the file's own numbers. Without any, a `;` between cells implies a comma."""
         columns = self.layout.columns
         numbers = [column.maximum for column in columns]
         numbers += (cell(row, column.position) for row in self.table.rows for column in columns)
@@ -73,13 +76,17 @@ class Gradebook:
         return next(marks, "," if self.table.delimiter == ";" else ".")
 
     def filled_in(self, column: Column, grades: dict[int, float]) -> bytes:
-        """`grades` are by `Row.line`."""
+        """The file's bytes with these grades in the column. `grades` are keyed by `Row.line`."""
         mark = self.decimal_mark()
         values = {line: points(grade).replace(".", mark) for line, grade in grades.items()}
         text = with_cells(self.text, self.table, column.position, values)
         return text.encode(self.encoding, _KEEP_BYTES)
 
     def _only(self, fits: list[Column], wanted: str) -> Column:
+        """The one column that fits.
+
+        Otherwise the error lists the choices, and says what was `wanted`.
+        """
         if len(fits) != 1:
             headers = (cell(self.table.header, c.position) for c in fits or self.layout.columns)
             raise GraderError(
@@ -120,21 +127,26 @@ def read_gradebook(file: TextFile) -> Gradebook:
 
 
 def points_in(text: str) -> float:
-    """Before a decimal mark, the other mark separates thousands."""
+    """Read a gradebook's number, which may separate thousands, as in `1,000.50` or `1.000,50`."""
     if match := _DECIMAL.fullmatch(text):
         text = text.replace("," if match[1] == "." else ".", "")
     return number_in(text)
 
 
 def scaled(score: float, out_of: float, maximum: float) -> float:
+    """A score on the scale of the gradebook's maximum, with two decimals and never below 0."""
     return round(max(0.0, score) * maximum / out_of, 2)
 
 
 def _is_split_header(is_header: Callable[[list[str]], bool], cells: list[str]) -> bool:
-    """Under the wrong separator, the right one is still within the first cell."""
+    """Whether these cells are the header, split at the right separator.
+
+    If they were split at a wrong one, the right one is still in the first cell.
+    """
     return not re.search(r"[,;\t]", cells[0]) and is_header(cells)
 
 
 def _spaced_words(text: str) -> str:
+    """The text's words and numbers between spaces, so that `in` matches only whole words."""
     words = re.findall(r"[^\W\d_]+|\d+", text.casefold())
     return f" {' '.join(words)} "

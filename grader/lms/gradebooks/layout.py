@@ -11,7 +11,7 @@ from grader.tables import Row, Table
 class Column(NamedTuple):
     position: int
     title: str
-    #: As the file spells it. Empty where the file does not say.
+    #: The most points, as the file spells them. It is empty where the file does not say.
     maximum: str = ""
     #: How it shows grades, if not as points.
     display: str = ""
@@ -23,7 +23,7 @@ class Student(NamedTuple):
     #: One for each of the file's id columns, the LMS's own key first. Some may be empty.
     ids: list[str]
     locked: bool = False
-    #: What a download calls them under blind marking.
+    #: The name that a download gives the student under blind marking.
     alias: str = ""
 
     def __str__(self) -> str:
@@ -36,11 +36,12 @@ class Layout:
     lms: Literal["Canvas", "Moodle", "Blackboard", "Brightspace"]
     columns: list[Column]
     students: list[Student]
-    #: Its first id is the LMS's own number, which no other system knows.
+    #: Whether each student's first id is the LMS's own number, which no other system knows.
     has_own_numbers: bool = False
 
 
 def cell(row: Row, position: int) -> str:
+    """A cell's text without the spaces around it. It is empty if the row is too short."""
     return row.cells[position].strip() if position < len(row.cells) else ""
 
 
@@ -52,12 +53,17 @@ def positions_of(header: list[str], *labels: str) -> list[int]:
 
 
 def headers_matching(header: list[str], pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    """The match for each header that fits the pattern, by the position of its column."""
     return {
         at: match for at, text in enumerate(header) if (match := pattern.fullmatch(text.strip()))
     }
 
 
 def students_in(table: Table, names: list[int], ids: list[int]) -> list[Student]:
+    """A student for each row that has an id.
+
+    `names` and `ids` are the positions of those columns.
+    """
     students = (
         Student(row, " ".join(cell(row, at) for at in names).strip(), [cell(row, at) for at in ids])
         for row in table.rows

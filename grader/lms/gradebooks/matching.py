@@ -1,4 +1,7 @@
-"""Which submission belongs in which row. Only ids make a match, though a name can undo one."""
+"""Which submission belongs in which row of a gradebook.
+
+Only an id makes a match, but a match is dropped if the names disagree.
+"""
 
 import re
 import unicodedata
@@ -15,12 +18,13 @@ from grader.tables import find_table, read_text
 
 #: From an id in the download to ids in the gradebook.
 IdMap = dict[str, list[str]]
-#: Their downloads carry numbers of their own, which agree with any other id only by chance.
+#: The downloads of these carry the LMS's internal numbers. One of those equals any other kind of id
+#: only by chance.
 _OWN_NUMBERS: set[Origin] = {"Brightspace", "Canvas", "Canvas, anonymous", "Moodle"}
 
 
 class Named(Protocol):
-    """A receipt or a result."""
+    """What matching needs of a receipt or a result."""
 
     name: str
     other_ids: list[str]
@@ -29,9 +33,10 @@ class Named(Protocol):
 
 @dataclass
 class Matches:
-    #: By `Row.line`, the submissions that name the row, less those that another outranks.
+    #: The submissions that claim each row, by `Row.line`. A claim that another outranks is left
+    #: out.
     claims: dict[int, list[str]] = field(default_factory=dict)
-    #: By submission, why it is not known whose it is.
+    #: For each submission whose row is uncertain, the reason.
     unclear: dict[str, str] = field(default_factory=dict)
 
 
@@ -61,8 +66,13 @@ def read_ids(path: Path, known: Collection[str]) -> IdMap:
 
 
 def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Matches:
-    """A student's own submission outranks one that lists them among its other ids."""
+    """Find each submission's rows.
+
+    A submission claims a row by its own id, or by one of its other ids, such as a team member's. A
+    claim of the first kind outranks one of the second.
+    """
     every = range(len(layout.students[0].ids))
+    # For each submission, the ids to look up and the columns to look in.
     own: dict[str, dict[str, range]] = {}
     other: dict[str, dict[str, range]] = {}
     for id, each in submissions.items():
@@ -87,7 +97,7 @@ def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Match
                     matches.unclear[id] = f"its id is that of {students[0]}, but the names differ"
                 else:
                     lines[rank][id].update(student.row.line for student in students)
-    for by_submission in lines:
+    for by_submission in lines:  # Claims by a submission's own id come last, and so win.
         named = defaultdict(list)
         for id in (id for id in by_submission if id not in matches.unclear):
             for line in by_submission[id]:
@@ -101,7 +111,7 @@ def is_mapped(id: str, ids: IdMap) -> bool:
 
 
 def _columns_for(origin: Origin, layout: Layout, *, is_own: bool) -> range:
-    """The id columns in which an id from there means the same person."""
+    """The gradebook's id columns in which an id from this origin means the same person."""
     if is_own and origin == layout.lms != "Brightspace":
         return range(1)
     if is_own and origin in _OWN_NUMBERS:
@@ -111,7 +121,11 @@ def _columns_for(origin: Origin, layout: Layout, *, is_own: bool) -> range:
 
 
 class _Index:
-    """One student's LMS id can be another's student number: the column that fits most decides."""
+    """Finds students by id.
+
+    One student's LMS id can equal another's student number, so an id is looked up in the column
+    that fits the most submissions.
+    """
 
     def __init__(self, students: list[Student], wanted: list[dict[str, range]]) -> None:
         self._columns: list[dict[str, list[Student]]] = [{} for _ in students[0].ids]
@@ -128,7 +142,11 @@ class _Index:
         )
 
     def find(self, key: str, columns: range, *, prefer_first: bool) -> list[Student]:
-        """A number that the best column lacks is of someone who has left, not of another column."""
+        """The students who have this id in the best-fitting of these columns.
+
+        A number that the best column lacks is taken for that of somebody who has left, and is
+        sought nowhere else.
+        """
         is_number = key.isdecimal()
         fits = {
             at: self._fits[at, is_number] for at in columns if is_number or key in self._columns[at]
@@ -141,7 +159,11 @@ class _Index:
 def _names_differ(
     layout: Layout, student: Student, submission: Named, others: Mapping[str, Named]
 ) -> bool:
-    """Moodle numbers teams and participants separately, and Gradescope's ids are typed in."""
+    """Whether the names show that an id has matched the wrong student.
+
+    That can happen in Moodle, which numbers teams and participants separately, and in Gradescope,
+    where ids are typed in.
+    """
     # Downloads run a name's words together, and drop its punctuation.
     words, given = _words_of_name(student.name), "".join(_words_of_name(submission.name))
     if layout.lms != "Moodle" and submission.origin != "Gradescope":
@@ -155,9 +177,11 @@ def _names_differ(
 
 
 def _words_of_name(name: str) -> list[str]:
+    """A name's words, in lower case and without accents."""
     bare = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return re.findall(r"[^\W\d_]+", "".join(bare).casefold())
 
 
 def _normal_id(key: str) -> str:
+    """An id in the form for comparing: in lower case, and without Brightspace's `#`."""
     return key.strip().casefold().removeprefix("#")

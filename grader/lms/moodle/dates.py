@@ -18,8 +18,8 @@ _Calendar = tuple[dict[str, int], dict[str, int]]
 
 
 def read_date(text: str) -> datetime | None:
-    """Without a zone. None unless it can be read in exactly one way."""
-    text = text.rpartition(": ")[2]  # As in "Extension granted until: ".
+    """Read a date and time, which has no zone. Return None unless it has exactly one reading."""
+    text = text.rpartition(": ")[2]  # Drops a label such as "Extension granted until: ".
     if len(text) > _LONGEST or not (clock := _CLOCK.search(text)):
         return None
     hour, minute, day = int(clock[1]), int(clock[2]), text[: clock.start()].casefold()
@@ -41,7 +41,11 @@ def read_date(text: str) -> datetime | None:
 
 
 def _months(text: str, year: int, day: int) -> set[int]:
-    """The day of the week decides between languages: `listopad` is October or November."""
+    """The months that the text may name, in any language.
+
+    Where languages disagree, the day of the week decides: `listopad` is October in Croatian and
+    November in Czech.
+    """
     words = set(re.findall(r"[^\s\d.,'\u2019()]+", text))
     named, confirmed = set(), set()
     for months, weekdays in _calendars():
@@ -63,6 +67,6 @@ def _calendars() -> list[_Calendar]:
 
 
 def _names(forms: Mapping[str, Any]) -> dict[str, int]:
-    """In the form that a date takes, and in the form that stands alone."""
+    """The number of each name, both as it is written in a date and as it stands alone."""
     contexts = ("format", "stand-alone")
     return {name.casefold(): at for form in contexts for at, name in forms[form]["wide"].items()}

@@ -1,4 +1,8 @@
-"""Moodle: `Ada Quill_5512_assignsubmission_file`, then `/`, `_/` or `_`, then the file's name."""
+"""Moodle's zips: the download of submissions, and the feedback files that go back.
+
+Both name an entry `Ada Quill_5512_assignsubmission_file`, then `/`, `_/` or `_`, then the file's
+name.
+"""
 
 import io
 import re
@@ -27,7 +31,10 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
 
 
 def feedback_zip(pages: dict[tuple[str, str], bytes]) -> bytes:
-    """`pages` are by a name and Moodle's number, of which only the number counts."""
+    """The zip for "Upload multiple feedback files in a zip".
+
+    `pages` are keyed by a name and Moodle's number, of which Moodle uses only the number.
+    """
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for (name, number), page in pages.items():

@@ -1,4 +1,4 @@
-"""Times, extensions and drafts. Moodle's download has none of them, and its worksheet has all."""
+"""Times, extensions and drafts, which are in Moodle's worksheet and not in its download."""
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from grader.tables import TextFile
 
 
 def with_worksheet(receipts: dict[str, Receipt], file: TextFile) -> dict[str, Receipt]:
+    """The receipts, with what the worksheet says of each submission."""
     book = read_gradebook(file)
     if book.layout.lms != "Moodle":
         raise GraderError(
@@ -25,7 +26,10 @@ def with_worksheet(receipts: dict[str, Receipt], file: TextFile) -> dict[str, Re
 
 
 def objection(result: Result, graded: Receipt, rows: list[RowStatus]) -> str:
-    """What these rows say that grading did not know, and that could change the grade."""
+    """Why a grade may be out of date, or an empty text if it is not.
+
+    `graded` is the receipt that grading used, and `rows` are what the worksheet says now.
+    """
     now, written = _with_statuses(graded, rows), rows[0].written
     if graded.submitted_at and graded.origin == "Moodle":
         if not written:
@@ -47,7 +51,10 @@ def objection(result: Result, graded: Receipt, rows: list[RowStatus]) -> str:
 
 
 def _with_statuses(receipt: Receipt, rows: list[RowStatus]) -> Receipt:
-    """A team has a row for each member. The latest of their extensions counts for all."""
+    """The receipt with what these rows say.
+
+    A team has a row for each member, and the latest of their extensions counts for all.
+    """
     if not rows:
         return replace(receipt, why_untimed="The worksheet has no row that is clearly this work's.")
     row, why = rows[0], ""

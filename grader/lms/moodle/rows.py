@@ -1,4 +1,7 @@
-"""Whose work each row of a worksheet stands for, where a team's number can be a participant's."""
+"""Matching submissions to the rows of a Moodle worksheet.
+
+A team is matched by its name, because its number may also be that of an unrelated participant.
+"""
 
 import html
 import re
@@ -14,7 +17,7 @@ from grader.tables import Table
 
 #: What Moodle leaves out of a file's name.
 _DROPPED = re.compile(r"""[\x00-\x1f&<>"`|':\\/?*]""")
-#: A byte of a Windows code page.
+#: A byte that was not UTF-8, from a file that Excel saved in a Windows code page.
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -43,6 +46,7 @@ class WorksheetRows:
             self._place(id)
 
     def statuses_by_submission(self) -> dict[str, list[RowStatus]]:
+        """For each submission, the statuses of the rows that no other submission claims."""
         own = defaultdict(list)
         for line, claim in self.matches.claims.items():
             if len(claim) == 1:
@@ -50,7 +54,7 @@ class WorksheetRows:
         return own
 
     def feedback_name(self, id: str, student: Student) -> tuple[str, str] | None:
-        """The name and number under which Moodle gives a file to the owners of that row."""
+        """The name and number that send a feedback file to this student, or None if not known."""
         name = self._submissions[id].name
         if self._team is None or self._is_members_copy(id, student):
             return student.name, student.ids[0]
@@ -58,6 +62,7 @@ class WorksheetRows:
         return (name, id) if id.isdecimal() and _is_spelling(name, self._team_of(student)) else None
 
     def _place(self, id: str) -> None:
+        """Claim the rows of the team that the submission is named after, or note why that fails."""
         name, unclear = self._submissions[id].name, self.matches.unclear
         teams = [team for team in self._members if _is_spelling(name, team)]
         students = [student for team in teams for student in self._members[team]]
@@ -75,7 +80,10 @@ class WorksheetRows:
                 unclear[id] = "the worksheet has no team of that name"
 
     def _is_members_copy(self, id: str, student: Student) -> bool:
-        """Older releases name a team's work `<team>-<member>`, with that participant's number."""
+        """Whether the submission is this member's copy of the team's work.
+
+        Older releases of Moodle name it `<team>-<member>`, with the member's own number.
+        """
         name, team = self._submissions[id].name, self._team_of(student)
         spellings = (student.name, student.alias.rstrip("0123456789"))
         return id == student.ids[0] and any(_is_spelling(name, f"{team}-{s}") for s in spellings)
@@ -85,7 +93,11 @@ class WorksheetRows:
 
 
 def _team_column(table: Table, layout: Layout, submissions: Mapping[str, Named]) -> int | None:
-    """Under a translated label, it is the one after the status that holds the download's names."""
+    """The position of the column of teams, if there is one.
+
+    Where its label is translated, it is the column that holds at least half of the download's
+    names.
+    """
     if labelled := positions_of(table.header.cells, "Group"):
         return labelled[0]
     names = {each.name for each in submissions.values() if each.name}
@@ -114,5 +126,6 @@ def _is_spelling(name: str, team: str) -> bool:
 
 @cache
 def _as_file_name(name: str) -> str:
+    """A name as Moodle would put it into a download's file name."""
     name = unicodedata.normalize("NFC", html.unescape(name))
     return " ".join(_DROPPED.sub("", name).replace("_", " ").split())

@@ -24,7 +24,7 @@ _STATUS = ("Status", "Statut", "Estado", "Stato", "Stav", "Tila", "Статус"
 
 
 class RowStatus(NamedTuple):
-    """What a row says of the submission. Its times are in the zone of whoever exported it."""
+    """What a row says of the submission. Its times are in the zone of whoever exported the file."""
 
     #: The time as it is written, or empty where nothing was handed in.
     written: str
@@ -35,12 +35,12 @@ class RowStatus(NamedTuple):
 
 
 def is_gradebook_header(header: list[str]) -> bool:
-    """In any language, it has "Last modified (submission)" or "Last modified (grade)"."""
+    """Whether a label ends in brackets, as "Last modified (grade)" does in any language."""
     return len(header) > 2 and any(map(_BRACKETED.search, header))
 
 
 def layout_of(table: Table) -> Layout:
-    """Headers are translated, so whatever lacks its English label is found by its usual place."""
+    """Read the worksheet's layout. A column that lacks its English label is found by its place."""
     header = table.header.cells
     [key] = positions_of(header, "Identifier") or [0]
     [name] = positions_of(header, "Full name") or [key + 1]
@@ -110,7 +110,11 @@ def statuses(table: Table, layout: Layout, column: int | None) -> dict[int, RowS
 
 
 def status_column(table: Table, layout: Layout, team: int | None) -> int | None:
-    """Under a label that we do not know, it is the one before the team's or else the grade's."""
+    """The position of the status column, if there is one.
+
+    Where its label is in a language that we do not know, it is the column before the team's, or
+    else before the grade's.
+    """
     if labelled := positions_of(table.header.cells, *_STATUS):
         return labelled[0]
     before = (team or layout.columns[0].position) - 1

@@ -67,7 +67,10 @@ class Field(Struct, tag="field", frozen=True):
 
 
 class Contour(Struct, frozen=True):
-    """The lines at one level, or the edge of the filled band between two. NaN parts the pieces."""
+    """The lines at one level, or the edge of the filled band between two.
+
+    NaN separates the lines.
+    """
 
     level: float
     upper_level: float

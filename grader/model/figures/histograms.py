@@ -10,7 +10,7 @@ from grader.model.figures.required import Histogram
 from grader.model.figures.shapes import Finding, Floats, Placed, best, vertices, visible
 from grader.model.values import Array
 
-#: How far the total may be from the right one, as a share of it.
+#: How far the total area or height may be from the right one, as a share of it.
 TOLERANCE = 5e-3
 #: A sample this near to an edge, as a share of the samples' range, may count on either side.
 EDGE = 1e-5
@@ -23,6 +23,7 @@ class _Bins(NamedTuple):
 
 
 def check_histogram(wanted: Histogram, shapes: list[Placed]) -> Finding:
+    """Find the shape that is the wanted histogram, or comes nearest to it."""
     samples = np.sort(wanted.samples.numbers)
     return best(
         _check_bins(bins, wanted, samples)._replace(nearest=placed)
@@ -55,6 +56,7 @@ def _check_bins(bins: _Bins, wanted: Histogram, samples: Floats) -> Finding:
 
 
 def _holds_samples(bins: _Bins, counts: Floats, samples: Floats, edge: float) -> bool:
+    """Whether these counts are whole, and are how the sorted samples fall into the bins."""
     whole = counts.round()
     if not np.abs(counts - whole).max() < 0.05 or whole.min() < 0:
         return False
@@ -75,6 +77,7 @@ def _readings(shape: Shape) -> Iterator[_Bins]:
 
 
 def _bins_of_bars(x: Floats, heights: Floats, widths: Floats) -> Iterator[_Bins]:
+    """The bins that bars may stand for. A bar may be drawn at its bin's middle or edge."""
     order = x.argsort()
     x, heights, half = visible(x[order], heights[order], np.abs(widths[order]) / 2)
     if len(x) < 2:
@@ -88,6 +91,7 @@ def _bins_of_bars(x: Floats, heights: Floats, widths: Floats) -> Iterator[_Bins]
 
 
 def _bins_of_outline(x: Floats, y: Floats) -> Iterator[_Bins]:
+    """The bins under a line, if it runs only across and up or down, like a histogram's outline."""
     across, up = np.diff(x) != 0, np.diff(y) != 0
     tops = np.flatnonzero(across & (y[1:] != 0))
     if len(tops) and up.any() and not (across & up).any():

@@ -1,4 +1,4 @@
-"""Right data can still make a wrong figure: out of sight, or under another curve's name."""
+"""Two ways in which right data makes a wrong figure: it is out of view, or it is mislabelled."""
 
 import re
 from collections.abc import Iterator
@@ -9,12 +9,13 @@ from grader.model.figures.drawn import Bars, Contours, Drawn, Field, Panel, Trac
 from grader.model.figures.required import Curve
 from grader.model.figures.shapes import Floats, Placed, visible
 
-#: A panel may zoom in on this share of its points, and out until they span this share of an axis.
+#: A panel must keep this share of its points in view, and they must span this share of each axis.
 LEAST_IN_VIEW, LEAST_OF_THE_VIEW = 0.1, 0.01
 _NUMBER = re.compile(r"(?<![\w.^])\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 
 
 def is_hidden(panel: Panel) -> bool:
+    """Whether the limits that the code set for a panel's axes hide what it draws."""
     if not (panel.x_view or panel.y_view):
         return False
     x, y = visible(*np.hstack([np.empty((2, 0)), *_points(panel)]))
@@ -29,7 +30,10 @@ def is_hidden(panel: Panel) -> bool:
 
 
 def mislabelled(drawn: Drawn, curves: list[tuple[Curve, Placed]]) -> Iterator[tuple[Curve, float]]:
-    """Each curve whose label or own title gives another's number and not its own, with that."""
+    """Yield each curve that has another curve's number as its label, with that number.
+
+    A panel's title counts as a label if the curve is alone in the panel.
+    """
     numbers = {curve.labelled for curve, _ in curves if curve.labelled is not None}
     titles = [panel.title for panel in drawn.panels]
     for curve, (panel, shape) in curves:

@@ -27,6 +27,7 @@ FEWEST_POINTS = 10
 
 
 def check_curve(wanted: Curve, shapes: list[Placed]) -> Finding:
+    """Find the shape that is the wanted curve, or comes nearest to it."""
     return best(
         _check_curve(wanted, x, y)._replace(nearest=placed)
         for placed in shapes
@@ -35,14 +36,15 @@ def check_curve(wanted: Curve, shapes: list[Placed]) -> Finding:
 
 
 def _graphs(shape: Shape) -> Iterator[list[Floats]]:
-    """The shape as the graph of a function, if it is one."""
+    """Yield the shape's x and y, if it can be read as the graph of a function."""
     if not isinstance(shape, Trace) or shape.style in ("text", "rule"):
         return
     x, y = visible(shape.x.numbers, shape.y.numbers)
     if len(x) < 3:
         return
     if shape.style == "outline":
-        if (np.diff(x) * np.diff(y)).any():  # Not a histogram: the top of a filled area.
+        # It has slopes, so it is a filled area and not a histogram. Its top is the graph.
+        if (np.diff(x) * np.diff(y)).any():
             order = np.lexsort((-y, x))
             places, tops = np.unique(x[order], return_index=True)
             yield [places, y[order][tops]]
@@ -71,7 +73,8 @@ def _check_curve(wanted: Curve, x: Floats, y: Floats) -> Finding:
     if errors.max() <= CURVE_TOLERANCE * peak:
         return Finding()
     right, worst = np.interp(at, np.arange(span.count), table), errors.argmax()
-    # By shape alone, so that curves of the wrong height still pair with their own requirements.
+    # The miss compares shapes alone, so a curve of the wrong height still pairs with its
+    # requirement.
     miss = 1 - float(np.nan_to_num(y @ right / np.linalg.norm(y) / np.linalg.norm(right)))
     if factor := times_too_high(y, right, CURVE_TOLERANCE):
         return Finding(f"has the right shape, but {factor:.4g} times the right height", miss=miss)
@@ -79,6 +82,7 @@ def _check_curve(wanted: Curve, x: Floats, y: Floats) -> Finding:
 
 
 def check_series(wanted: Series, shapes: list[Placed]) -> Finding:
+    """Find a panel that has all of the wanted points, or comes nearest to that."""
     # All of a panel counts together, as a loop may draw the points one by one.
     panels = defaultdict(list)
     for panel, shape in shapes:
@@ -98,7 +102,7 @@ def _check_series(wanted: Series, x: Floats, y: Floats) -> Finding:
 
 
 def check_spot(wanted: Spot, shapes: list[Placed]) -> Finding:
-    """The spot must stand out: it has more marks of one sort than any other place."""
+    """Check that the spot stands out, by having more marks of one style than any other place."""
     marks: dict[tuple[int, str], Counter[float | None]] = defaultdict(Counter)
     elsewhere = MISSING
     for panel, shape in shapes:

@@ -20,7 +20,11 @@ class Unmet(NamedTuple):
 
 
 def meets(value: Value, wanted: Requirements) -> bool:
-    """Requirements in the place of a figure stand for a figure that meets them."""
+    """Whether a figure meets all requirements.
+
+    If the value is itself a list of requirements, as a known mistake's is, a figure that meets
+    those is judged.
+    """
     if isinstance(value, Requirements):
         value = example_figure(value)
     if not isinstance(value, Drawn):
@@ -31,17 +35,20 @@ def meets(value: Value, wanted: Requirements) -> bool:
 
 
 def example_figure(wanted: Requirements) -> Drawn:
+    """A figure that meets these requirements."""
     return Drawn([Panel([_example(requirement) for requirement in wanted.items])])
 
 
 def unmet(drawn: Drawn, wanted: Requirements) -> list[Unmet]:
+    """The requirements that a figure fails, each with what is wrong with the nearest shape."""
     free = _shapes(drawn)
     findings = [_claim(requirement, free) for requirement in wanted.items]
     failed = [each for each, finding in zip(wanted.items, findings, strict=True) if finding.problem]
     # Only now is it known which shapes are left over, as attempts at the rest.
     drawing_order = [id(placed) for placed in free]
     found = [Unmet(each, _claim(each, free, even_if_wrong=True)) for each in failed]
-    # A wrong curve may lie nearer to another's table than to its own. They are drawn in order.
+    # A wrong curve may lie nearer to another's table than to its own, so wrong curves are paired
+    # with their requirements in the order in which they were drawn.
     attempts = {
         i: f.nearest for i, (r, f) in enumerate(found) if isinstance(r, Curve) and f.nearest
     }
@@ -52,6 +59,7 @@ def unmet(drawn: Drawn, wanted: Requirements) -> list[Unmet]:
 
 
 def explain(value: Value, wanted: Requirements) -> str:
+    """What is wrong with a figure, in sentences for the student."""
     if not (isinstance(value, Drawn) and value.panels):
         return "It draws nothing."
     hidden = any(map(is_hidden, value.panels))
@@ -62,11 +70,13 @@ def explain(value: Value, wanted: Requirements) -> str:
 
 
 def _shapes(drawn: Drawn) -> list[Placed]:
+    """The shapes in all panels whose content is in view."""
     shown = ((i, panel) for i, panel in enumerate(drawn.panels) if not is_hidden(panel))
     return [Placed(i, shape) for i, panel in shown for shape in panel.shapes]
 
 
 def _misnamed(drawn: Drawn, wanted: Requirements, findings: list[Finding]) -> list[Unmet]:
+    """The curves that are right, but have another curve's title or label."""
     curves = [
         (requirement, finding.nearest)
         for requirement, finding in zip(wanted.items, findings, strict=True)
@@ -79,7 +89,10 @@ def _misnamed(drawn: Drawn, wanted: Requirements, findings: list[Finding]) -> li
 
 
 def _claim(requirement: Requirement, free: list[Placed], even_if_wrong: bool = False) -> Finding:
-    """Any panel may meet a requirement, but a shape that is used up leaves `free`."""
+    """Check a requirement against the `free` shapes, and remove the one that meets it from them.
+
+    With `even_if_wrong`, the nearest one is removed even if it does not.
+    """
     with np.errstate(all="ignore"):
         finding = _check(requirement, free)
     if even_if_wrong or not finding.problem:

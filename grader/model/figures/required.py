@@ -14,17 +14,22 @@ Heights = Literal["density", "counts", "shares"]
 
 
 class Span(Struct, frozen=True):
-    """The range that must be drawn. Its table of `count` entries reaches a quarter further."""
+    """The range that must be drawn on one axis.
+
+    The right values are tabled at `count` points, which reach a quarter of the range further on
+    each side.
+    """
 
     low: float
     high: float
     count: int
 
     def points(self) -> NDArray[np.float64]:
+        """The places at which the right values are tabled."""
         return self.low + np.linspace(-0.25, 1.25, self.count) * (self.high - self.low)
 
     def index(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Where in the table each x lies."""
+        """The position of each x among the tabled points, as a fraction between two indices."""
         return ((x - self.low) / (self.high - self.low) + 0.25) * ((self.count - 1) / 1.5)
 
 

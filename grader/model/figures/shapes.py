@@ -17,16 +17,20 @@ LARGEST = 1e100
 
 
 class Placed(NamedTuple):
+    """A shape, with the index of its panel."""
+
     panel: int
     shape: Shape
 
 
 class Finding(NamedTuple):
+    """The result of checking one requirement."""
+
     #: Completes a sentence that starts with the requirement's name. Empty if it is met.
     problem: str = ""
     #: The shape that meets the requirement, or comes nearest.
     nearest: Placed | None = None
-    #: Ranks the attempts at one requirement: 0 is right.
+    #: How far the shape is from the requirement, to rank the attempts at it. 0 is right.
     miss: float = 0
 
 
@@ -34,6 +38,7 @@ MISSING = Finding("is missing", miss=math.inf)
 
 
 def best(findings: Iterable[Finding]) -> Finding:
+    """The first finding without a problem, or else the one that misses by least."""
     nearest = MISSING
     for finding in findings:
         if not finding.problem:
@@ -44,7 +49,7 @@ def best(findings: Iterable[Finding]) -> Finding:
 
 
 def visible(*columns: Floats) -> list[Floats]:
-    """Without the entries at which any column is infinite or NaN."""
+    """The columns without the entries at which any of them is huge, infinite or NaN."""
     keep = np.logical_and.reduce([np.abs(column) < LARGEST for column in columns])
     return [column[keep] for column in columns]
 
@@ -62,13 +67,16 @@ def vertices(trace: Trace) -> tuple[Floats, Floats]:
 
 
 def covers(positions: Floats, span: Span, step: float) -> bool:
-    """Ranges that leave out their end stop one step short, which is right."""
+    """Whether the positions reach both ends of the span.
+
+    They may stop one step short, as a range that leaves out its end does.
+    """
     slack = 1.01 * min(step, (span.high - span.low) / 8)
     return bool(positions.min() <= span.low + slack and positions.max() >= span.high - slack)
 
 
 def times_too_high(drawn: Floats, right: Floats, tolerance: float) -> float | None:
-    """The constant factor between the two, if there is one."""
+    """The constant factor by which the drawn values differ from the right ones, if there is one."""
     factor = float(drawn @ right / (right @ right))
     fits = np.abs(drawn - factor * right).max() <= tolerance * np.abs(drawn).max()
     return factor if fits and factor else None

@@ -18,7 +18,7 @@ from grader.model.figures.shapes import (
 )
 from grader.model.values import Array
 
-#: Errors are shares of the function's largest value. This allows for the table's coarseness.
+#: The error allowed, as a share of the function's largest value. It allows for the coarse table.
 TOLERANCE = 0.02
 #: Contours are interpolated on the student's grid, which may be coarse.
 TYPICAL_CONTOUR_ERROR, WORST_CONTOUR_ERROR = 0.04, 0.15
@@ -28,6 +28,8 @@ _IN_CELL = np.array([(u, v) for u in (-0.6, 0, 0.6) for v in (-0.6, 0, 0.6)]).T[
 
 
 def check_surface(wanted: Surface, shapes: list[Placed]) -> Finding:
+    """Find the shape that shows the wanted surface, or comes nearest to it."""
+
     def findings() -> Iterator[Finding]:
         for placed in shapes:
             if isinstance(placed.shape, Field):
@@ -103,11 +105,15 @@ def _check_contours(wanted: Surface, contours: Contours) -> Finding:
 
 
 def _is_extreme(places: Floats) -> NDArray[np.bool_]:
+    """Which places lie at either end of their range, and so on the border of the plot."""
     return np.asarray(np.abs(places - places.min() - np.ptp(places) / 2) >= np.ptp(places) * 0.4999)
 
 
 def _look_up(wanted: Surface, x: Floats, y: Floats) -> Floats:
-    """Bilinear, and NaN beyond the table. SciPy's interpolators take too long to import."""
+    """The right values at these points, by bilinear interpolation, and NaN beyond the table.
+
+    It is done by hand because SciPy's interpolators take too long to import.
+    """
     table, u, v = wanted.values.numbers, wanted.x.index(x), wanted.y.index(y)
     inside = (u >= 0) & (u < wanted.x.count - 1) & (v >= 0) & (v < wanted.y.count - 1)
     column, row = np.where(inside, u, 0).astype(int), np.where(inside, v, 0).astype(int)

@@ -1,4 +1,7 @@
-"""`arguments` blocks, which Octave rejects or ignores, as statements on the same lines."""
+"""Rewriting MATLAB's `arguments` blocks, which Octave rejects or ignores.
+
+Each declaration becomes plain statements on the same line.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,18 +11,24 @@ from tree_sitter import Node
 from grader.run.octave.edits import Edits, quoted
 from grader.run.octave.sources import Body, part, parts
 
-#: Outputs are checked before each `return`. This keeps that from swelling the text.
+#: The checks of outputs are copied before each `return`, but before no more than this many.
 MOST_RETURNS = 20
 
 
 def rewrite_argument_blocks(body: Body, edits: Edits) -> None:
-    """This copies defaults and validators, so it comes after all other edits."""
+    """Rewrite the blocks in a body.
+
+    It must come after all other edits, because it copies defaults and validators with those edits
+    applied.
+    """
     for function in body.all("function_definition"):
         if blocks := [node for node in function.children if node.type == "arguments_statement"]:
             _Function(body, edits, function).rewrite(blocks)
 
 
 class _Function:
+    """One function that has `arguments` blocks."""
+
     def __init__(self, body: Body, edits: Edits, node: Node) -> None:
         self._body, self._edits, self._node = body, edits, node
         self._header = part(node, "function_arguments")
@@ -65,7 +74,10 @@ class _Function:
     def _take_varargin(
         self, block: Node, positional: list[Node], options: list[Node], repeats: bool
     ) -> None:
-        """Only the values tell where the positional arguments end."""
+        """Make the function take `varargin`, and split that up when it is called.
+
+        Only the values show where the positional arguments end and the name-value pairs begin.
+        """
         required = sum(not part(line, "default_value") for line in positional)
         known = [self._name(line).partition(".")[2] for line in options]
         structs = dict.fromkeys(self._name(line).partition(".")[0] for line in options)
@@ -79,6 +91,7 @@ class _Function:
         self._edits.wrap(block, start + "".join(f" {name} = struct();" for name in structs))
 
     def _positional(self, line: Node, sorts_itself: bool) -> str:
+        """The statements that give a positional argument its value or default, and check it."""
         name = self._name(line)
         if name not in self._places or name == "~":
             return ""
@@ -90,6 +103,7 @@ class _Function:
         return text + self._checks(line, name)
 
     def _option(self, line: Node) -> str:
+        """The statements that give a name-value option its value or default, and check it."""
         name = self._name(line)
         struct, _, field = name.partition(".")
         if line.type == "class_property":  # As in `options.?Line`, which takes any name.
@@ -112,6 +126,7 @@ class _Function:
             self._edits.wrap(leaving, checks)
 
     def _exits(self) -> Iterator[Node]:
+        """The function's `end` and its `return` statements, without those of nested functions."""
         yield from filter(None, [part(self._node, "end")])
         waiting = parts(self._node)
         while waiting:
@@ -121,6 +136,7 @@ class _Function:
                 waiting += parts(node)
 
     def _checks(self, line: Node, name: str) -> str:
+        """The statements that apply a declaration's size, class and validators to `name`."""
         size, kind, validators = "", "", []
         for node in parts(line)[1:]:
             if node.type == "dimensions":
@@ -139,7 +155,7 @@ class _Function:
         return self._copy(parts(default)[-1]) if default and parts(default) else ""
 
     def _copy(self, node: Node) -> str:
-        """On one line."""
+        """A node's text with its edits applied, joined into one line."""
         text = self._edits.applied(node.start_byte, node.end_byte)
         return re.sub(r"\.\.\..*\n", " ", text).replace("\n", ";") if "\n" in text else text
 

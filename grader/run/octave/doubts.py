@@ -1,4 +1,8 @@
-"""What is known of each task before anything runs, with what Octave would silently get wrong."""
+"""What reading the code tells of each task before it runs.
+
+That is where its function is, and whether it uses anything that Octave would get wrong without an
+error.
+"""
 
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -26,6 +30,7 @@ _RIVAL = (
 
 
 def unread(layout: Layout, name: str) -> Hold | None:
+    """A hold if this name may be defined in a file that was not read."""
     if path := layout.unread.get(name):
         why = _TOO_MUCH if path in layout.left_out else "Only MATLAB can read this file."
         return Hold("unread", f"{why} It may hold `{name}`.", path)
@@ -37,6 +42,7 @@ def lacking(name: str) -> str:
 
 
 def loaded(plan: Plan, layout: Layout) -> Loaded:
+    """What a Python runner reports after loading, made here from the syntax trees alone."""
     inspection = _Inspection(layout)
     remarks = [Remark(_TOO_MUCH, path, needs_review=True) for path in layout.left_out]
     remarks += (
@@ -69,11 +75,13 @@ class _Inspection:
         return Absent(hint, doubt=doubt)
 
     def _written_all_the_same(self, task: PlannedTask) -> Hold | None:
+        """A hold if a task that is only for Python was written in MATLAB anyway."""
         paths = [*self._layout.classes, *(d.source.path for d in self._layout.definitions.values())]
         found = next((path for path in paths if PurePosixPath(path).stem in task.all_names), None)
         return Hold("matlab", _ONLY_IN_PYTHON, found) if found else None
 
     def _in_a_class(self, name: str) -> Hold | None:
+        """A hold if a missing function may have been written as a method of a class."""
         for definition in self._layout.classes.values():
             if name in definition.mentions or name == definition.source.stem:
                 text = f"`{name}` may be a method of this class, and only functions are graded."
@@ -81,6 +89,7 @@ class _Inspection:
         return None
 
     def _doubt(self, name: str, draws: bool) -> Hold | None:
+        """The first reason to hold this function if it fails, in it or in what it calls."""
         layout = self._layout
         reach = layout.reach([name])
         bodies = [body for each in reach for body in layout.definitions[each].bodies]
@@ -92,10 +101,11 @@ class _Inspection:
         return next(filter(None, doubts), None)
 
     def _has_own_file(self, name: str) -> bool:
-        """Whether a file that is named after it, and so would have won, was not read."""
+        """Whether a file named after this function, which would have won, was not read."""
         return self._layout.unread.get(name, "").rpartition("/")[2] == f"{name}.m"
 
     def _unset_global(self, bodies: list[Body]) -> Hold | None:
+        """A hold if they read a global that is set only by code that grading does not run."""
         if not any(body.globals for body in bodies):
             return None
         assigned = set().union(*(body.assigned & body.globals for body in bodies))
@@ -107,6 +117,7 @@ class _Inspection:
 
     @cached_property
     def _globals_set(self) -> set[str]:
+        """The globals that any of the student's files assigns."""
         bodies = (body for s in self._layout.sources for body in (s.top, *s.functions))
         return set().union(*(body.assigned & body.globals for body in bodies))
 
@@ -116,6 +127,7 @@ class _Inspection:
             yield Hold(cause, text, body.source.place(node.start_byte))
 
     def _in_calls(self, body: Body) -> Iterator[tuple[Cause, str, Node]]:
+        """The uses of classes, programs and functions that may not work as in MATLAB."""
         own = self._layout.definitions
         for name, node in body.names:
             # Where a handle or a `catch` is involved, no error would name the function.
@@ -142,6 +154,7 @@ class _Inspection:
                 yield "matlab", "Octave's `cov(x, y)` may give another result than MATLAB's.", node
 
     def _in_figures(self, body: Body) -> Iterator[tuple[Cause, str, Node]]:
+        """The ways of drawing that the grader's recording of figures would miss."""
         for name, node in body.names:
             if name in vocabulary.UNRECORDED and name not in self._layout.definitions:
                 yield "matlab", f"It draws with `{name}`, which grading does not record.", node

@@ -1,4 +1,4 @@
-"""Changes to a text that may lie inside each other, and that move no line."""
+"""Edits to a source text. They may be nested in each other, and every line keeps its number."""
 
 import bisect
 from typing import NamedTuple
@@ -10,7 +10,8 @@ _CLOSING, _OPENING, _REPLACING = range(3)
 
 class _Edit(NamedTuple):
     start: int
-    #: At one place: what closes, from the inside out, and then what opens, from the outside in.
+    #: Orders the edits at one position: first what closes, from the inside out, and then what
+    #: opens, from the outside in.
     order: tuple[int, int, int]
     end: int
     text: str
@@ -22,19 +23,22 @@ class Edits:
         self._edits: list[_Edit] = []
 
     def replace(self, start: int, end: int, text: str) -> None:
-        """It overrules all changes inside that span."""
+        """Replace a span of the text. Any other edits inside that span are dropped."""
         text += "\n" * self._text.count("\n", start, end)
         bisect.insort(self._edits, _Edit(start, (_REPLACING, -end, len(self._edits)), end, text))
 
     def swap(self, node: Node, text: str) -> None:
+        """Replace a node's text."""
         self.replace(node.start_byte, node.end_byte, text)
 
     def wrap(self, node: Node, before: str, after: str = "") -> None:
+        """Put texts before and after a node, keeping the edits inside it."""
         start, end, number = node.start_byte, node.end_byte, len(self._edits)
         bisect.insort(self._edits, _Edit(start, (_OPENING, -end, number), start, before))
         bisect.insort(self._edits, _Edit(end, (_CLOSING, -start, -number), end, after))
 
     def applied(self, start: int, end: int) -> str:
+        """A span of the text, with the edits in it applied."""
         texts, opened = [], set()
         first = bisect.bisect_left(self._edits, (start, (_OPENING,)))
         last = bisect.bisect_left(self._edits, (end, (_OPENING,)))
@@ -48,4 +52,5 @@ class Edits:
 
 
 def quoted(text: str) -> str:
+    """The text as a MATLAB literal in single quotes, on one line."""
     return "'" + " ".join(text.replace("'", "''").splitlines()) + "'"

@@ -20,13 +20,13 @@ from grader.run.octave.rewriting import SET_ASIDE
 from grader.run.octave.sources import Body, Call, Definition, parts
 
 MOST_FRAMES = 8
-#: What the runner sends is shorter, but student code can speak in its place.
+#: Limits on what is read of a failure. The runner sends less, but student code could send its own.
 LONGEST_FAILURE, LONGEST_MESSAGE = 20_000, 2_000
 _PATH = re.compile(r"(?:[A-Za-z]:)?[/\\]\S{0,300}\.m\b")
-#: Octave's messages quote and count in the code as we rewrote it.
+#: Octave's messages quote lines and count columns in the code as we rewrote it. These find them.
 _ECHO = re.compile(r"(near line (\d{1,9}) of file (.*)\n(?s:.*?)>>> )(?s:.*)")
 _POSITION = re.compile(r"(?<=undefined) near line \d+, column \d+")
-#: MATLAB raises these for the same code.
+#: Errors that MATLAB would raise for the same code, so they are the student's own.
 _STUDENTS_OWN = (
     "Octave:bad-index",
     "Octave:index-out-of-bounds",
@@ -48,15 +48,16 @@ class _Failure(Struct):
 
     message: str
     identifier: str = ""
-    #: The outermost comes first.
+    #: The stack, with the outermost frame first.
     frames: list[_Frame] = []
     #: The function that the runner called.
     called: str = ""
-    #: The name that has no definition, and whether Octave knows it for one of MATLAB's.
+    #: The name that has no definition, and whether Octave lists it as one that only MATLAB has.
     undefined: str = ""
     is_matlabs: bool = False
     unparsable: list[str] = []
-    #: The file last named, if it cannot be opened, and whether it was to be written.
+    #: The file that the code last tried to open, if it is not there, and whether that was for
+    #: writing.
     file: str = ""
     writes: bool = False
     disk_is_full: bool = False
@@ -68,7 +69,11 @@ class Failures:
         self._newer_form = cache(self._find_newer_form)
 
     def restate(self, raised: Raised) -> Raised:
-        """With the student's own frames alone, under the names of the files that they handed in."""
+        """Turn the runner's facts into a traceback, and add a doubt if the fault may be Octave's.
+
+        The traceback has only the student's own frames, under the names of the files that they
+        handed in.
+        """
         try:
             failure = msgspec.json.decode(raised.traceback[:LONGEST_FAILURE], type=_Failure)
         except (msgspec.DecodeError, RecursionError):
@@ -94,11 +99,13 @@ class Failures:
         )
 
     def _as_written(self, echo: re.Match[str]) -> str:
+        """A parse error's quotation, with the line as the student wrote it."""
         own, line = self._folder.own(echo[3].replace("\\", "/")), int(echo[2])
         written = "".join(own.source.lines[line - 1 : line]) if own else ""
         return echo[0] if written in echo[0] else f"{echo[1]}{written:.200}"
 
     def _handed_in(self, path: re.Match[str]) -> str:
+        """A path in the scratch folder, as the student knows that file."""
         file = path[0].replace("\\", "/")
         own = self._folder.own(file)
         return own.source.path if own else file.rpartition("/")[2]
@@ -106,7 +113,11 @@ class Failures:
     def _doubt(
         self, failure: _Failure, where: tuple[Definition, int] | None, inner: list[PurePosixPath]
     ) -> Hold | None:
-        """`where` is the student's last line, and `inner` the files that it called into."""
+        """A hold if the failure may not be the student's.
+
+        `where` is the last of the student's lines in the stack, and `inner` has the files that this
+        line called into.
+        """
         if hold := unread(self._layout, failure.undefined):
             return hold
         reached = {failure.called} if where is None else self._names_at(*where)
@@ -124,6 +135,7 @@ class Failures:
     def _cause(
         self, failure: _Failure, where: tuple[Definition, int] | None, inner: list[PurePosixPath]
     ) -> tuple[Cause, str] | None:
+        """The cause and text of a hold for an error at run time. None if it is the student's."""
         identifier = failure.identifier
         ours = [file.stem for file in inner if file.parent.parts[-2:] == LIBRARY.parts[-2:]]
         if failure.disk_is_full:
@@ -187,6 +199,7 @@ class Failures:
         return self._variables.union(tasks, *({body.name, *body.variables} for body in bodies))
 
     def _names_at(self, definition: Definition, line: int) -> set[str]:
+        """The names in the statement at that line. A quoted text may name a function too."""
         body, span = _statement(definition, line)
         return {
             *(name for name, node in body.names if node.start_byte in span),
@@ -195,7 +208,7 @@ class Failures:
         }
 
     def _find_newer_form(self, definition: Definition, line: int) -> str:
-        """What that statement uses of which Octave or our library has only a part."""
+        """A sentence on a feature in this statement that we support only in part, if it has one."""
         body, span = _statement(definition, line)
         if any(call.name in _RAISING and call.node.start_byte in span for call in body.calls):
             return ""
@@ -218,6 +231,7 @@ class Failures:
 
     @cached_property
     def _given_strings(self) -> set[str]:
+        """The names of the functions that are called with a MATLAB string."""
         return {
             call.name
             for body, strings in self._folder.rewriter.strings.items()
@@ -227,6 +241,7 @@ class Failures:
 
 
 def _statement(definition: Definition, line: int) -> tuple[Body, range]:
+    """The function that holds this line, and the span of the statement there."""
     span = definition.source.statement_span(line)
     earlier = [body for body in definition.bodies if body.span[0] < span.stop]
     return (earlier or definition.bodies)[-1], span
@@ -249,6 +264,7 @@ def _is_nearly_in(name: str, known: set[str]) -> bool:
 
 
 def _handles(body: Body) -> set[str]:
+    """The variables that are assigned a graphics handle."""
     giving = vocabulary.GIVING_HANDLES - body.variables
     assignments = (node for node in body.all("assignment") if body.base(parts(node)[-1]) in giving)
     return {body.base(node.children[0]) for node in assignments}

@@ -26,7 +26,7 @@ _AS_STRING = "varargout = cellfun(@string, varargout, 'UniformOutput', false);"
 
 class Folder:
     def __init__(self, plan: Plan, layout: Layout, stand_ins: Mapping[str, str]) -> None:
-        """`stand_ins` has the texts of the functions that take the place of the student's."""
+        """`stand_ins` has the text of each function that replaces a student's, by name."""
         self.rewriter = Rewriter(layout, plan.matlab_helpers)
         #: The student's code, by the path that it has here.
         self.definitions: dict[str, Definition] = {
@@ -52,13 +52,16 @@ class Folder:
         }
 
     def own(self, file: str) -> Definition | None:
-        """The student's code in a file that Octave names by its whole path."""
+        """The student's code in the file at this full path, or None if the file is not theirs."""
         folders = PurePosixPath(file).parts
         found = (self.definitions.get("/".join(folders[-depth:])) for depth in (3, 2))
         return next(filter(None, found), None)
 
     def _supplied(self, plan: Plan, layout: Layout) -> Iterator[tuple[str, str]]:
-        """Only what is mentioned, since each file takes time to write."""
+        """Yield the name and text of each small function that we generate for this submission.
+
+        Only those that its code mentions are made, since each file takes time to write.
+        """
         bodies = self.rewriter.strings
         mentioned = set().union(*(body.mentions for body in bodies)) - layout.definitions.keys()
         forbidden = {name for task in plan.tasks for name in task.forbids if "." not in name}
@@ -83,11 +86,15 @@ class Folder:
 
 
 def _needs_characters(name: str) -> bool:
+    """Whether a function must be given characters in place of our string objects."""
     aware = (vocabulary.string_methods(), vocabulary.INSPECTING, vocabulary.NEEDING_THE_CALLER)
     return name.isidentifier() and len(name) < 64 and not any(name in names for names in aware)
 
 
 def _string_method(name: str) -> tuple[str, str]:
-    """Octave calls it when any argument is a string, and it calls the function with characters."""
+    """The path and text of a method that passes a call on, with characters for its strings.
+
+    Octave chooses the method whenever any argument is a string.
+    """
     statements = _FORWARDING.format(name) + _AS_STRING * (name in vocabulary.KEEPING_STRINGS)
     return f"@string/{name}", _FUNCTION.format(name, "varargin", statements)

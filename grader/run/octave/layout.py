@@ -11,7 +11,7 @@ from grader.model.plans import Plan
 from grader.run.octave.parsing import Budget, TooMuchWork
 from grader.run.octave.sources import Definition, Source
 
-#: The files are read outside the sandbox, so these bound the work, for a whole submission.
+#: Limits for a whole submission. They bound the work of parsing, which is outside the sandbox.
 MOST_BYTES, MOST_LINES, MOST_FUNCTIONS = 2**19, 20_000, 500
 _NAME = re.compile(r"[A-Za-z]\w{0,62}", re.ASCII)
 #: A live script in plain text keeps its saved outputs from here on, as comments.
@@ -34,13 +34,14 @@ class Layout:
             for path in [*filter(_ONLY_MATLAB_READS.search, self.others), *self.left_out]
             for name in (PurePosixPath(path).stem, *self._tasks_defined(matlab.get(path, b"")))
         }
-        #: By their paths from the class's own file or folder on.
+        #: The classes and their methods, by a path such as `Kernel` or `@Kernel/density`.
         self.classes = {path: Definition(s.top) for s in self.sources if (path := _class_path(s))}
         self.scripts = self._ranked(
             (s.stem, Definition(s.top)) for s in self.sources if s.is_script
         )
         self._versions = self._ranked(self._functions())
-        # Such as a script of constants. The rest are drivers, whose names could hide a function.
+        # A script can be called only if a function names it, as for a script of constants. The name
+        # of any other script could hide a function.
         for name in self._lone_words() & self.scripts.keys() - self._versions.keys():
             self._versions[name] = self.scripts[name]
         #: All that can be called. A function in a package is there under its dotted name too.
@@ -53,7 +54,7 @@ class Layout:
         }
 
     def reach(self, names: Iterable[str]) -> list[str]:
-        """These, and all of the student's that they may call."""
+        """These names, and those of all the student's functions that they may lead to."""
         reached = list(dict.fromkeys(names))
         left = self.definitions.keys() - reached
         for name in reached:
@@ -66,7 +67,8 @@ class Layout:
     def competing(self) -> list[tuple[str, Definition]]:
         """The other versions of what is graded or called, where their code differs."""
         used = {name: self.definitions[name] for name in self.reach(self.names.values())}
-        # One that is used too is another task's file, with a header that was copied.
+        # A version that is itself in use is no rival. It is another task's file, with a copied
+        # header.
         taken = set(used.values())
         return [
             (name, other)
@@ -79,7 +81,7 @@ class Layout:
         ]
 
     def rivals(self) -> list[str]:
-        """The values of `first` that select the competing versions."""
+        """The files or folders to pass as `first`, in order to grade the competing versions."""
         paths = {other.source.path: self.definitions[name] for name, other in self.competing}
         folders = Counter(_folder(path) for path in paths)
         rivals = set()
@@ -90,7 +92,11 @@ class Layout:
         return sorted(rivals)
 
     def _read(self, files: Mapping[str, bytes]) -> list[Source]:
-        """As many as the limits allow. Those with a task come first, and large ones hold data."""
+        """Parse as many files as the limits allow.
+
+        Those that name a task come first, and then the smallest, since a large file usually holds
+        data.
+        """
 
         def urgency(path: str) -> tuple[bool, bool, int, str]:
             has_task = bool(self._tasks_defined(files[path]))
@@ -114,16 +120,17 @@ class Layout:
         return sorted(sources, key=lambda source: source.path)
 
     def _tasks_defined(self, content: bytes) -> list[str]:
-        """A guess that needs no parsing."""
+        """The tasks that a file may define, guessed from its text without parsing it."""
         names = self._task_names.values() if b"function" in content else ()
         return [name for name in names if name.encode() in content]
 
     def _functions(self) -> Iterator[tuple[str, Definition]]:
+        """Yield each function with every name under which it can be called."""
         for source in self.sources:
             for index, body in enumerate([] if _class_path(source) else source.functions):
                 is_main = index == 0 and not source.is_script
                 definition = Definition(body, whole_file=is_main)
-                # MATLAB goes by the file's name.
+                # MATLAB calls a file's main function by the file's name, whatever its header says.
                 names = filter(_NAME.fullmatch, {body.name, source.stem if is_main else ""})
                 for name in {self._task_names.get(name.lower(), name) for name in names}:
                     yield name, definition
@@ -131,6 +138,7 @@ class Layout:
                     yield f"{package}.{source.stem}", definition
 
     def _lone_words(self) -> set[str]:
+        """The names that functions use as a whole statement, which is how a script is run."""
         bodies = (body for source in self.sources for body in source.functions)
         return {
             call.name
@@ -142,6 +150,7 @@ class Layout:
         }
 
     def _ranked(self, named: Iterable[tuple[str, Definition]]) -> dict[str, list[Definition]]:
+        """Group the definitions by name, with the one to grade first in each group."""
         versions: dict[str, list[Definition]] = {}
         for name, definition in named:
             versions.setdefault(name, []).append(definition)
@@ -151,6 +160,7 @@ class Layout:
         return dict(sorted(versions.items()))
 
     def _rank(self, name: str, definition: Definition) -> tuple[int, ...]:
+        """The sort key among versions of one function. The lowest is graded."""
         source = definition.source
         is_local = not definition.whole_file and not source.is_script
         return (
@@ -170,6 +180,7 @@ def is_matlab(name: str) -> bool:
 
 
 def _code(content: bytes) -> bytes:
+    """A file's content without the saved outputs of a live script."""
     end = content.find(_APPENDIX)
     return content if end < 0 else content[:end]
 
@@ -179,11 +190,13 @@ def _folder(path: str) -> str:
 
 
 def _package(source: Source) -> str:
+    """The package that a file is in, such as `a.b` for `+a/+b/f.m`, or an empty text."""
     folders = _folder(source.path).split("/")
     return ".".join(name[1:] for name in folders if name[:1] == "+" and _NAME.fullmatch(name[1:]))
 
 
 def _class_path(source: Source) -> str:
+    """The path under which Octave must find a class's file. It is empty for any other file."""
     folder = PurePosixPath(source.path).parent.name
     if folder.startswith("@"):
         return f"{folder}/{source.stem}"

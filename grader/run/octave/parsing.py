@@ -9,11 +9,11 @@ from tree_sitter import Language, Node, Parser, Range
 
 #: A step is a hundred of the parser's operations, or one chunk read. Dense code takes 20 a KB.
 MOST_STEPS, MOST_STEPS_FOR_A_FILE = 3_000, 1_500
-#: Recovery from an error takes time with the square of its length, so it is cut short.
+#: Recovering from a syntax error takes time with the square of its length, so it is cut short.
 _MOST_RECOVERIES, _RECOVERY_STEPS = 3, 50
-#: So does a run of signs and keywords without any name or number.
+#: A run of signs and keywords without any name or number is just as slow, so its length is limited.
 _LONGEST_RUN = 500
-#: Only against a slow input that none of these counts catches.
+#: A last resort, against a slow input that none of these counts catches.
 _MOST_SECONDS = 5
 _CHUNK = 512
 _MATLAB = Language(tree_sitter_matlab.language())
@@ -44,19 +44,22 @@ _IN_MATLAB = {"!": "~", "**": "^", ".**": ".^", "until": "_ =", "unwind_protect"
 
 
 class TooMuchWork(Exception):
-    pass
+    """Parsing this file would pass a limit."""
 
 
 @dataclass
 class Budget:
-    """For a whole submission. Steps are counted in place of seconds, so no grade varies."""
+    """The parser's allowance for one submission.
+
+    It counts steps and not seconds, so that a busy machine changes no grade.
+    """
 
     steps: int = MOST_STEPS
     deadline: float = field(default_factory=lambda: time.thread_time() + _MOST_SECONDS)
 
 
 class Syntax:
-    """A text as the grammar reads it. Each character keeps its place."""
+    """A file's text, made ready for the grammar. Each character keeps its position."""
 
     def __init__(self, text: str, budget: Budget) -> None:
         self._budget, self._steps = budget, MOST_STEPS_FOR_A_FILE
@@ -71,7 +74,7 @@ class Syntax:
             raise TooMuchWork
 
     def parse(self, start: int = 0, end: int | None = None) -> Node | None:
-        """None if it is too broken for the parser to find its way back."""
+        """Parse a span of the text. Return None if it is too broken for the parser to recover."""
         end = len(self._bytes) if end is None else end
         parser = Parser(_MATLAB, included_ranges=[Range((0, 0), (2**30, 0), start, end)])
         self._recoveries = 0
@@ -94,11 +97,13 @@ class Syntax:
         return is_spent or self._recoveries >= _MOST_RECOVERIES
 
     def _is_spent(self, steps: int) -> bool:
+        """Charge these steps, and say whether the file's or the whole allowance is used up."""
         self._steps -= steps
         self._budget.steps -= steps
         return min(self._steps, self._budget.steps) < 0
 
     def _translate(self, token: re.Match[str]) -> str:
+        """Blank out a comment, or put MATLAB's form in place of Octave's, at the same length."""
         text = token[0]
         match token.lastgroup:
             case None:

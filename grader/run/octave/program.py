@@ -1,4 +1,4 @@
-"""A MATLAB submission, as a session talks to it."""
+"""A MATLAB submission as a program to run: its files, its command, and its requests in Octave."""
 
 from collections.abc import Mapping
 
@@ -57,6 +57,7 @@ class OctaveProgram:
         return OctaveProgram(self.plan, self._layout, retry)
 
     def encode(self, request: Request) -> bytes:
+        """A request as `grader_receive.m` reads it: a length, an expression, and any raw bytes."""
         raw = bytearray()
         if isinstance(request, Calls):
             text = f"{{{','.join(self._call(call, raw) for call in request.calls)}}}"
@@ -72,6 +73,7 @@ class OctaveProgram:
         return self._failures.restate(raised)
 
     def _name(self, task: str) -> str:
+        """The name under which the student wrote this task's function."""
         return self._layout.names.get(task, task)
 
     def _call(self, call: Call, raw: bytearray) -> str:
@@ -85,7 +87,10 @@ class OctaveProgram:
 
 
 def _outputs(task: PlannedTask) -> int:
-    """A negative count means that many if the function has them, and else one cell array."""
+    """How many outputs to ask for.
+
+    A negative count asks for that many if the function has them, and otherwise for one cell array.
+    """
     match task.result:
         case OrNone(TupleOf(items)):
             return -len(items)
@@ -93,6 +98,7 @@ def _outputs(task: PlannedTask) -> int:
 
 
 def _gave_columns(run: TaskRun) -> bool:
+    """Whether the student's function returned column vectors, so that its stand-in should too."""
     values = [outcome.value for outcome in run.outcomes if isinstance(outcome, Returned)]
     arrays = [part for value in values for part in inner_values(value) or [value]]
     return any(isinstance(a, Array) and a.size > 1 and a.shape == (a.size, 1) for a in arrays)
@@ -133,7 +139,10 @@ def _array(value: Array, raw: bytearray) -> str:
 
 
 def _bytes(content: bytes, raw: bytearray) -> str:
-    """Pictures and files would be slow to parse, so they follow the expression as they are."""
+    """Append bytes to `raw`, and return the expression that reads them.
+
+    Pictures and files would be slow to parse as literals.
+    """
     raw += content
     return f"fread(stdin,[1,{len(content)}],'*uint8')"
 

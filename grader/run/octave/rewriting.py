@@ -16,12 +16,15 @@ from grader.run.octave.layout import Layout
 from grader.run.octave.sources import Body, Call, Definition, part, parts
 from grader.run.octave.strings import Strings
 
-#: In front of the name of a function that makes room for its stand-in.
+#: The prefix that renames a student's function while a stand-in has its name.
 SET_ASIDE = "__own_"
 
 
 def file_name(name: str) -> str:
-    """Packages are flattened: `a.f` becomes a function like any other."""
+    """The name of a function's file.
+
+    Packages are flattened, so `a.f` becomes the plain `__a__f`.
+    """
     return f"__{name.replace('.', '__')}" if "." in name else name
 
 
@@ -40,6 +43,10 @@ class Rewriter:
         return any(strings.nodes for strings in self.strings.values())
 
     def text(self, definition: Definition, set_aside: Collection[str] = ()) -> str:
+        """The text of a definition's file.
+
+        The functions in `set_aside` get the prefix SET_ASIDE.
+        """
         source, (start, end) = definition.source, definition.span
         edits = Edits(source.text)
         local = {body.name for body in definition.bodies}
@@ -74,6 +81,7 @@ class Rewriter:
         return name.removesuffix(".m") in self._own and name not in body.variables
 
     def _rewrite_call(self, body: Body, call: Call, edits: Edits) -> None:
+        """Adapt a call of a built-in function, where Octave's differs from MATLAB's."""
         name, node, args = call
         callee, bracket = node.children[0], part(node, "(")
         first = body.literal(args[0]) if args else ""
@@ -101,7 +109,10 @@ class Rewriter:
 
 
 def _is_newer_reduction(body: Body, call: Call) -> bool:
-    """Anything but one number may be `'all'`, `[1 2]` or `'omitnan'`."""
+    """Whether a call such as `sum` may use options that Octave lacks.
+
+    A dimension that is not a plain number may turn out to be `'all'`, `[1 2]` or `'omitnan'`.
+    """
     at = vocabulary.REDUCTIONS[call.name]
     if call.name in ("std", "var") and part(body.parent(call.node), "multioutput_variable"):
         return True
@@ -110,7 +121,7 @@ def _is_newer_reduction(body: Body, call: Call) -> bool:
 
 
 def _watch_file(body: Body, call: Call, edits: Edits) -> None:
-    """If the call fails, the runner can then tell whether its file is to blame."""
+    """Make a call note the file that it opens, so that a failure can be traced to that file."""
     words = list(map(body.literal, call.args))
     at = next((i for i, word in enumerate(words) if not word.startswith("-")), None)
     # `load path` is a slip for `load(path)`.
@@ -125,7 +136,7 @@ def _watch_file(body: Body, call: Call, edits: Edits) -> None:
 
 
 def _rewrite_named_values(body: Body, arguments: Node, edits: Edits) -> None:
-    """Octave takes `Name=value` for an assignment, and passes the value alone."""
+    """Turn `Name=value` into `'Name', value`. Octave would take it for an assignment."""
     children = [child for child in arguments.children if child.type != "line_continuation"]
     for name, sign in pairwise(children):
         if sign.type == "=" and not (body.source.is_octave and body.text(name).islower()):
@@ -134,6 +145,7 @@ def _rewrite_named_values(body: Body, arguments: Node, edits: Edits) -> None:
 
 
 def _rewrite_literals(body: Body, strings: Strings, edits: Edits) -> None:
+    """Turn each text in double quotes into characters, or into a string object where it must be."""
     for node in body.all("string"):
         if body.source.code[node.start_byte] == '"' and not node.has_error:
             if node in strings:
@@ -144,10 +156,12 @@ def _rewrite_literals(body: Body, strings: Strings, edits: Edits) -> None:
 
 
 def _rewrite_strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
+    """Pass characters where a string object cannot go, and gather the strings from `arrayfun`."""
     for node in strings.nodes.values():
         if (above := body.parent(node)).type == "arguments":
             call = body.parent(above)
-            # An index, such as a key of a Map, or a call that no method of strings can take over.
+            # A string object cannot be an index or a Map's key, nor go to a call that has no method
+            # for it.
             name = body.base(call)
             if name in body.variables or name in vocabulary.TAKING_KEYS or body.is_field(call):
                 edits.wrap(node, "__plain__(", ")")
@@ -157,7 +171,7 @@ def _rewrite_strings_in_calls(body: Body, strings: Strings, edits: Edits) -> Non
 
 
 def _rewrite_element_assignments(body: Body, strings: Strings, edits: Edits) -> None:
-    """MATLAB lets `a(i) = ...` put a handle or a string into an array that began as numbers."""
+    """Let `a(i) = ...` put a handle or a string into an array of numbers, as MATLAB does."""
     for node in body.all("assignment"):
         target, value = node.children[0], parts(node)[-1]
         if target.type != "function_call" or not part(target, "("):
@@ -175,7 +189,7 @@ def _rewrite_element_assignments(body: Body, strings: Strings, edits: Edits) -> 
 
 
 def _rewrite_strings_in_statements(body: Body, edits: Edits) -> None:
-    """No class can say how `switch`, `for` or a field's name should treat it."""
+    """Unwrap string objects in `switch`, `for` and dynamic fields, which no class can overload."""
     for node in body.all("switch_statement", "case_clause", "indirect_access"):
         for subject in parts(node)[:1]:
             edits.wrap(subject, "__plain__(", ")")

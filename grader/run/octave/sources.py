@@ -24,15 +24,20 @@ _DECLARING = ("function_arguments", "global_operator", "persistent_operator", "c
 
 
 def parts(node: Node) -> list[Node]:
+    """A node's named children, without comments and line continuations."""
     return [child for child in node.named_children if child.type not in _NOT_CODE]
 
 
 def part(node: Node, kind: str) -> Node | None:
+    """A node's first child of this kind, if it has one."""
     return next((child for child in node.children if child.type == kind), None)
 
 
 class Call(NamedTuple):
-    """Or an index, which looks the same."""
+    """A call of a function.
+
+    Indexing looks the same, so it may also be that of an unknown variable.
+    """
 
     name: str
     node: Node
@@ -40,6 +45,8 @@ class Call(NamedTuple):
 
 
 class Source:
+    """One parsed .m file."""
+
     def __init__(self, path: str, content: bytes, budget: Budget) -> None:
         self.path, self.stem = path, PurePosixPath(path).stem
         self.text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
@@ -60,7 +67,8 @@ class Source:
         #: The lines of a script or of a class.
         self.top = Body(self, self.stem, 0, (0, len(self.text)), others, self.is_valid)
         before = self.code[: self.functions[0].span[0]] if self.functions else "script"
-        #: It begins with anything but a function. Its own lines run only if a function calls it.
+        #: A script is a file that does not begin with a function. Its lines run only if a function
+        #: calls it.
         self.is_script = bool(before.strip("% \t\n")) and not self.is_class
 
     @cached_property
@@ -74,7 +82,7 @@ class Source:
         return f"{self.path}, line {self.line_at(position)}"
 
     def statement_span(self, line: int) -> range:
-        """That line, with those that `...` joins to it."""
+        """The positions of this line, and of those that `...` joins to it."""
         starts, first, last = self._line_starts, line - 1, line
 
         def goes_on(index: int) -> bool:
@@ -91,7 +99,10 @@ class Source:
         return [0, *(end.end() for end in re.finditer("\n", self.text + "\n"))]
 
     def _end_alike(self, functions: list[Node]) -> bool:
-        """MATLAB wants an `end` for every function or for none. The grammar does not."""
+        """Whether all functions have an `end` or none has.
+
+        MATLAB requires that, but the grammar does not.
+        """
         closed = [bool(part(function, "end")) for function in functions]
         return all(closed) or (not any(closed) and len(closed) >= len(_HEADER.findall(self.code)))
 
@@ -102,6 +113,7 @@ class Source:
         return Body(self, text, name.start_byte, span, [node], True)
 
     def _functions_one_by_one(self, syntax: Syntax) -> Iterator["Body"]:
+        """Parse each function of a broken file on its own, so that an error costs only that one."""
         headers = list(_HEADER.finditer(self.code))
         ends = [*(header.start() for header in headers[1:]), len(self.code) + 1]
         for header, end in zip(headers, ends, strict=False):
@@ -131,27 +143,32 @@ class Body:
         return self.source.code[node.start_byte : node.end_byte]
 
     def literal(self, node: Node) -> str:
-        """What a text in quotes or a command's word says, and nothing for any other node."""
+        """The text within a node's quotes, or a command's word. It is empty for any other node."""
         if node.type not in ("string", "command_argument"):
             return ""
         text = self.source.text[node.start_byte : node.end_byte]
         return text[1:-1].replace(text[0] * 2, text[0]) if text.startswith(("'", '"')) else text
 
     def option(self, arg: Node) -> str:
-        """The word of an argument that is in quotes, or is the `Name` of `Name=value`."""
+        """The option that an argument names, either in quotes or as the `Name` of `Name=value`."""
         after = self.source.code[arg.end_byte : arg.end_byte + 20].lstrip()
         return self.text(arg) if after.startswith("=") else self.literal(arg)
 
     def parent(self, node: Node) -> Node:
-        """A root is its own. The library would search from the top of the tree each time."""
+        """A node's parent, or the node itself for a root.
+
+        The parents are kept in a table, because tree-sitter would search from the top of the tree
+        each time.
+        """
         return self._walk[1].get(node.id, node)
 
     def all(self, *kinds: str) -> list[Node]:
+        """Every node of these kinds."""
         return [node for kind in kinds for node in self._by_kind.get(kind, ())]
 
     @property
     def in_order(self) -> list[Node]:
-        """From left to right, with each node after its parts."""
+        """Every node from left to right, with each one after its children."""
         return self._walk[0]
 
     def base(self, node: Node) -> str:
@@ -161,6 +178,7 @@ class Body:
         return self.text(node) if node.type == "identifier" else ""
 
     def is_field(self, node: Node) -> bool:
+        """Whether a name comes after a dot, as the `b` of `a.b(1)` does."""
         while (above := self.parent(node)).type == "function_call" and above != node:
             node = above
         return above.type == "field_expression" and above.start_byte != node.start_byte
@@ -219,7 +237,7 @@ class Body:
 
     @cached_property
     def mentions(self) -> set[str]:
-        """All that it may call. `feval` takes a function's name in quotes."""
+        """Every name that it may call. Quoted texts count, since `feval` takes one."""
         quoted = map(self.literal, self.all("string"))
         return {*(name for name, _ in self.names), *(name for name, *_ in self.dotted), *quoted}
 
@@ -246,7 +264,10 @@ class Body:
 
     @cached_property
     def _walk(self) -> tuple[list[Node], dict[int, Node]]:
-        """Without recursion, since a tree can be as deep as its text is long."""
+        """All nodes in order, and each one's parent by its id.
+
+        It uses no recursion, since a tree can be as deep as its text is long.
+        """
         nodes, parents, waiting = [], {}, list(self.roots)
         while waiting:
             nodes.append(node := waiting.pop())
@@ -261,7 +282,7 @@ class Definition:
     """A function, a script or a class, with as much of its file as it needs in order to run."""
 
     body: Body
-    #: It is its file's main function, so the rest of the file belongs to it.
+    #: Whether it is its file's main function, to which the rest of the file belongs.
     whole_file: bool = False
 
     @property
@@ -293,12 +314,15 @@ class Definition:
 
     @cached_property
     def words(self) -> list[str]:
-        """Equal where only comments and spacing differ."""
+        """Its code as words, which are equal if only comments and spacing differ."""
         return self.source.code[slice(*self.span)].replace("%", " ").split()
 
 
 def _breaks_other_rules(body: Body) -> bool:
-    """The grammar lets these slips through, such as a lost `=`, which looks like a command."""
+    """Whether it has a slip that MATLAB rejects and the grammar accepts.
+
+    One is a lost `=`, which makes an assignment look like a command.
+    """
     for command in body.all("command"):
         name, *words = map(body.text, parts(command))
         is_open = any(word.count("'") % 2 or word.count("(") > word.count(")") for word in words)

@@ -16,6 +16,8 @@ _TAKING_CHARACTERS = ("case_clause", "indirect_access")
 
 
 class Strings:
+    """The nodes of one body whose values must be string objects. Ask with `node in strings`."""
+
     def __init__(self, body: Body, own: Container[str]) -> None:
         """`own` has the names of the student's functions."""
         self._body, self._own = body, own
@@ -29,7 +31,7 @@ class Strings:
         return node.id in self.nodes
 
     def gathers_strings(self, call: Node) -> bool:
-        """As `arrayfun(@(h) "h = " + h, widths)` does."""
+        """Whether a call collects strings, as `arrayfun(@(h) "h = " + h, widths)` does."""
         body = self._body
         if call.children[0].type != "identifier" or body.base(call) not in ("arrayfun", "cellfun"):
             return False
@@ -66,6 +68,7 @@ class Strings:
         return node.type in _AS_THEIR_PARTS and any(child in self for child in parts(node))
 
     def _must_be_string(self, literal: Node) -> bool:
+        """Whether a text in double quotes stands where characters might behave differently."""
         body = self._body
         above = body.parent(literal)
         if body.source.is_octave:  # There, double quotes make characters.

@@ -13,13 +13,13 @@ def _words(text: str) -> frozenset[str]:
 #: Early MATLAB found any m-file whatever its case. These are the ones of its own that labs use.
 OLD_M_FILES = _words("linspace mean meshgrid repmat squeeze std var")
 
-#: These draw something that is not recorded, so a figure may be right without our seeing it.
+#: These draw something that is not recorded, so a figure that uses them may be right unseen.
 UNRECORDED = _words("""
     addpoints animatedline annotation bar3 barh binscatter boxplot bubblechart comet copyobj
     errorbar ezplot fcontour fill3 fimplicit fmesh fsurf gscatter heatmap histogram2 imshow plot3
     plotyy rectangle refreshdata scatter3 stem3 waterfall xregion yline
 """)
-#: These change nothing that is judged.
+#: These change nothing that is judged, so they are replaced by functions that do nothing.
 IDLE = UNRECORDED | _words("""
     alpha axtoolbar beep box brighten camlight caxis clabel clim colorbar colororder commandwindow
     daspect datacursormode datatip drawnow findall findobj fontname fontsize gcp grid groot hgexport
@@ -37,16 +37,16 @@ GIVING_HANDLES = IDLE | _words("""
     loglog mesh nexttile patch pcolor plot scatter semilogx semilogy stairs stem subplot surf text
     tiledlayout title xlabel xline ylabel
 """)
-#: What a figure shows depends on these, and a handle of ours ignores them.
+#: Properties that change what a figure shows, but that our handles ignore.
 DATA_PROPERTIES = _words("barwidth cdata markerindices xdata ydata ydatasource zdata")
-#: A histogram's own handle follows these, but not once it is stored in an array.
+#: Properties that a histogram's handle follows, but only until it is stored in an array.
 BIN_PROPERTIES = _words("bincounts binedges binlimits binwidth normalization numbins")
 
-#: For each, the place of the dimension among its arguments.
+#: Functions that reduce an array, each with the position of its dimension argument.
 REDUCTIONS = dict.fromkeys(_words("all any cumsum mean median mode prod sum"), 1) | dict.fromkeys(
     _words("max min std var"), 2
 )
-#: The functions of our library that take what MATLAB's take, so their errors are the caller's.
+#: Functions of our library that accept all that MATLAB's do, so an error in one is the caller's.
 EXACT = _words("mvnpdf normcdf normpdf pdist2 unifpdf __argument__ __reduce__ __round__")
 
 MAKING_STRINGS = _words("compose convertCharsToStrings string strings")
@@ -60,7 +60,7 @@ INSPECTING = _words("""
     class double horzcat isa iscell iscellstr ischar isempty islogical isnumeric
     isobject isscalar isstring isstruct length numel size vertcat
 """)
-#: These act on their caller's variables or functions, so no other function can call them for it.
+#: These act on their caller's variables or functions, so a wrapper cannot call them.
 NEEDING_THE_CALLER = _words("builtin clear eval evalc exist feval load save str2func")
 #: The methods of a Map, which Octave would choose before those of a string.
 TAKING_KEYS = _words("isKey remove values")
@@ -79,7 +79,7 @@ NEWER_OPTIONS = _words("""
     tiebreaker vector weights
 """)
 PACKAGES = _words("coder java matlab parallel prob py")
-#: What some version of Octave lacks. Its own list of such names leaves out many.
+#: MATLAB's functions that some version of Octave lacks. Octave's own list of those misses many.
 LACKING = _words("""
     allunique array2table binofit binopdf boxchart bubblelegend categorical cdfplot cell2table
     clearAllMemoizedCaches combinations configureDictionary confusionchart
@@ -111,12 +111,13 @@ def matlab_functions() -> frozenset[str]:
 
 @cache
 def library() -> frozenset[str]:
+    """The names of the functions that our library supplies."""
     return frozenset(path.stem for path in LIBRARY.glob("*.m"))
 
 
 @cache
 def short_functions() -> dict[str, tuple[str, str]]:
-    """The parameters and the expression of each."""
+    """The one-line functions in short_functions.txt: the parameters and the expression of each."""
     text = (LIBRARY / "short_functions.txt").read_text(encoding="ascii")
     found = re.findall(r"^(\w+)\((.*?)\): (.+)", text, re.MULTILINE)
     return {name: (parameters, expression) for name, parameters, expression in found}
@@ -124,5 +125,6 @@ def short_functions() -> dict[str, tuple[str, str]]:
 
 @cache
 def string_methods() -> frozenset[str]:
+    """The names of the methods that our string class has."""
     text = (LIBRARY / "string.m").read_text(encoding="ascii")
     return frozenset(re.findall(r"^    function (?:\w+ = )?(\w+)", text, re.MULTILINE))

@@ -22,13 +22,15 @@ _DEAD_CODE = "The code after `raise NotImplementedError` never runs. Delete that
 
 @dataclass
 class _Candidate:
-    """A file, with the last definition of each task that it has written."""
+    """A file that may be graded, with its last definition of each task that is more than a stub."""
 
     name: str
     definitions: dict[str, sources.Statement]
 
 
 class Discovery:
+    """Loads a submission's files, and records each task's function or why there is none."""
+
     def __init__(self, request: Load, loader: Loader) -> None:
         self._request, self._loader = request, loader
         self._task_named = {name: task for task, ns in request.functions.items() for name in ns}
@@ -40,7 +42,7 @@ class Discovery:
         self.rivals: list[str] = []
 
     def run(self) -> None:
-        """Load the fullest file, then others only for the tasks that are still wanted."""
+        """Load the best-ranked file, and others only if they have tasks that are still missing."""
         candidates = [self._scan(name) for name in self._files]
         candidates.sort(key=lambda candidate: list(self._ranking(candidate).values()))
         for candidate in candidates:
@@ -53,6 +55,7 @@ class Discovery:
                 self.states[task] = self._absent(task, names)
 
     def _scan(self, name: str) -> _Candidate:
+        """Find the tasks that a file defines, without running it."""
         path = self._loader.root / name
         definitions: dict[str, sources.Statement] = {}
         content = path.read_bytes()
@@ -86,6 +89,7 @@ class Discovery:
         }
 
     def _collect(self, namespace: Namespace) -> None:
+        """Take the function of each task that is still missing from a file that was loaded."""
         loader = self._loader
         for task, names in self._request.functions.items():
             for name in names if task not in self.states else ():
@@ -101,6 +105,7 @@ class Discovery:
                     break
 
     def _report_rivals(self, candidates: list[_Candidate]) -> None:
+        """Note each file that has other versions of what was graded, and why it lost."""
         graded = {
             task: candidate
             for candidate in candidates
@@ -120,7 +125,7 @@ class Discovery:
                 self._loader.remarks.append(Remark(text, rival.name, not self._request.first))
 
     def _find_copies_of_helpers(self) -> None:
-        """Beside `helpers.py`, the file `helpers (1).py` may be the newer, and is not imported."""
+        """Count `helpers (1).py` as a rival of an imported `helpers.py`: it may be the newer."""
         loaded = {namespace.get("__file__") for namespace in self._loader.namespaces}
         for name in self._files:
             is_copy = original_of(name) != name and name not in self.rivals
@@ -128,7 +133,7 @@ class Discovery:
                 self.rivals.append(name)
 
     def _differences(self, one: _Candidate, other: _Candidate) -> list[str]:
-        """The tasks, helpers and constants that both files define, and not alike."""
+        """The tasks, helpers and constants that both files define, but differently."""
         ours, theirs = (
             {
                 name: statement
@@ -143,6 +148,7 @@ class Discovery:
         return [name for name in theirs if name in ours and _differ(ours[name], theirs[name])]
 
     def _why(self, chosen: _Candidate, rival: _Candidate) -> str:
+        """Why one file was graded and not its rival, to complete "because ..."."""
         ours, theirs = self._ranking(chosen), self._ranking(rival)
         reason = next(reason for reason in ours if ours[reason] != theirs[reason])
         return reason if ours[reason] < theirs[reason] else "your main file imports from it"
@@ -155,6 +161,7 @@ class Discovery:
         return Absent(_DEAD_CODE if is_begun else "", is_stub=True)
 
     def _hint(self, task: str, names: list[str]) -> str:
+        """A guess at why a task was not found, such as a misspelt name. It may be empty."""
         for name in names:
             if name in self._mentioned:
                 return self._why_not_loaded(self._mentioned[name], name)
@@ -164,7 +171,7 @@ class Discovery:
 
     @cached_property
     def _mentioned(self) -> dict[str, str]:
-        """A file for each name that follows a `def`, even in a comment or in Markdown."""
+        """The file of each name that follows `def` or `class`, even in a comment or in prose."""
         return {
             name: file
             for file in reversed(self._files)

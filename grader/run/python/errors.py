@@ -26,7 +26,8 @@ from grader.run.python.needs import bound_by
 
 MOST_FRAMES = 8
 LONGEST_ERROR = 1_000
-#: other_versions.txt knows these. Of any other library, a missing name may be in another version.
+#: The libraries whose versions other_versions.txt compares. A name that any other library lacks may
+#: be in another version of it.
 _SURVEYED = ("numpy", "scipy", "matplotlib", "mpl_toolkits", "pylab", "math")
 #: What people call parts of these libraries, and then import as if it were a package.
 _NICKNAMES = {
@@ -37,7 +38,7 @@ _NICKNAMES = {
     "stats": "scipy.stats",
     "loadmat": "scipy.io.loadmat",
 }
-#: Any other error of the system's is taken for the sandbox's refusal.
+#: The system errors that are the student's own. Any other is taken for a refusal by the sandbox.
 _OWN_FAULTS = (errno.EBADF, errno.EEXIST, errno.EINVAL, errno.EISDIR)
 _HERE = Path(__file__).resolve().parent
 _STANDING_IN_FOR_MATPLOTLIB = {str(_HERE / name) for name in ("figures.py", "unrendered.py")}
@@ -48,6 +49,8 @@ _Doubt = tuple[Cause, str]
 
 
 class Failure:
+    """An exception that student code raised, with the student's own frames of its traceback."""
+
     def __init__(self, error: BaseException, root: Path) -> None:
         """`root` is the submission's folder."""
         self.error, self._root = error, root
@@ -63,7 +66,7 @@ class Failure:
 
     @property
     def traceback(self) -> str:
-        """With the student's own lines alone, after that of a driver which called them."""
+        """The traceback to show: the line of any driver, the student's own lines, and the error."""
         lines = []
         for frame in [*self._in_the_driver, *(frame for _, frame in self._own[-MOST_FRAMES:])]:
             within = "" if frame.name == "<module>" else f", in {frame.name}"
@@ -72,6 +75,7 @@ class Failure:
 
     @cached_property
     def text(self) -> str:
+        """The error's type and message, without any path of this machine."""
         if isinstance(self.error, SystemExit):
             return "It calls exit(), which would end the program."
         if isinstance(self.error, magics.NotRunHere):
@@ -82,20 +86,24 @@ class Failure:
 
     @property
     def undefined(self) -> str:
-        """The global of the student's that it missed, if that is what it is about."""
+        """The student's global name that the error found undefined, or an empty text."""
         if isinstance(self.error, NameError):
             return self.error.name or ""
         owner, name = self._missing()
         if self._is_students(owner):
             return name
-        # As after `except ImportError: tqdm = None`.
+        # A global that is None counts too, as after `except ImportError: tqdm = None`.
         used = getattr(self._node, "func", None) or getattr(self._node, "value", None)
         if isinstance(used, ast.Name) and self._own[-1][0].f_globals.get(used.id, 0) is None:
             return used.id
         return ""
 
     def doubt(self) -> Hold | None:
-        """Code may answer one error with another, so those that led to this one count too."""
+        """A hold if the error may not be the student's fault.
+
+        Code may catch one error and raise another, so the errors that led to this one are examined
+        too.
+        """
         failure: Failure | None = self
         place = ""
         for _ in range(MOST_FRAMES):
@@ -114,13 +122,15 @@ class Failure:
         return None
 
     def _machine_doubt(self) -> _Doubt | None:
+        """A doubt if the cause is this machine, the sandbox, a missing file or the grader."""
         match self.error:
             case OSError(errno=errno.ENOSPC | errno.EDQUOT):
                 return "machine", "The disk with the temporary folder (TMPDIR) is full."
             case FileNotFoundError(filename=path):
                 name = re.split(r"[/\\]", str(path or ""))[-1]
                 if self._own and name.partition(".")[0] in self._own[-1][0].f_locals:
-                    return None  # A variable's name in quotes.
+                    # As in `open("path")`, the student put a variable's name in quotes.
+                    return None
                 return "file", f"It needs {f'`{name}`' if name else 'a file'}, which grading lacks."
             case OSError(errno=int(code)) if code not in _OWN_FAULTS:
                 text = "It uses another process, the network or a file outside its own folder."
@@ -134,7 +144,7 @@ class Failure:
         return None
 
     def _is_about_the_system(self) -> bool:
-        """Its locales, its environment, its system's own calls, or a figure's window."""
+        """Whether it needs a locale, an environment variable, a call in `os` or a window."""
         owner = self._value_of(self._node.value) if isinstance(self._node, ast.Subscript) else None
         owner = owner if isinstance(self.error, KeyError) else self._missing()[0]
         is_window = type(owner).__name__.startswith(("FigureManager", "FigureCanvas"))
@@ -143,6 +153,7 @@ class Failure:
         )
 
     def _library_doubt(self) -> _Doubt | None:
+        """A doubt if the cause is a missing package, or may be a library's version."""
         owner, name = self._missing()
         if isinstance(self.error, ModuleNotFoundError) and owner is None:
             return _missing_package(self.error.name or "")
@@ -178,7 +189,10 @@ class Failure:
         return None
 
     def _missing(self) -> tuple[Any, str]:
-        """The object that lacks a name, and that name."""
+        """The object that lacks a name, and that name.
+
+        For any other error, None and an empty text.
+        """
         match self.error, self._node:
             case AttributeError(obj=owner, name=str(name)), _:
                 return owner, name
@@ -193,10 +207,12 @@ class Failure:
         return None, ""
 
     def _is_students(self, owner: object) -> bool:
+        """Whether it is a module that the student handed in."""
         file = vars(owner).get("__file__") if isinstance(owner, ModuleType) else None
         return bool(file and Path(file).is_relative_to(self._root))
 
     def _keyword_doubt(self) -> _Doubt | None:
+        """A doubt if the failed call has a keyword that another version of its library takes."""
         if not (isinstance(call := self._node, ast.Call) and call.keywords):
             return None
         callee = self._value_of(call.func)
@@ -215,7 +231,7 @@ class Failure:
         return None
 
     def _array_of_one_doubt(self) -> _Doubt | None:
-        """Until NumPy 2.4, an array of one number could stand wherever a number can."""
+        """A doubt if an array of one number is used as a number, as NumPy allowed before 2.4."""
         for operand in map(self._value_of, self._operands()):
             if isinstance(operand, np.ndarray) and operand.size == 1:
                 try:
@@ -226,6 +242,7 @@ class Failure:
         return None
 
     def _operands(self) -> Iterator[ast.expr]:
+        """The expressions in the failed operation that may have been needed as plain numbers."""
         match self._node:
             case ast.Call(args=args):
                 yield from args
@@ -239,7 +256,10 @@ class Failure:
                         yield node.value
 
     def _value_of(self, node: ast.expr) -> Any:
-        """The call has failed already, so working an operand out again can do it no harm."""
+        """Evaluate part of the failed line again, or return None if that raises.
+
+        Side effects do no harm, since the call has failed already.
+        """
         frame = self._own[-1][0]
         try:
             code = compile(ast.Expression(node), "<operand>", "eval")
@@ -264,6 +284,7 @@ class Failure:
         return found[-1] if found else None
 
     def _nodes(self) -> Iterator[ast.AST]:
+        """Every node of the top-level statement in which the student's code failed."""
         at = self._own[-1][1]
         for statement in sources.origins[at.filename]:
             if statement.node and statement.line <= (at.lineno or 0) <= _last_line(statement.node):
@@ -331,7 +352,7 @@ def _exists(dotted_name: str) -> bool:
 
 
 def _in_other_versions(owner: object, name: str) -> str:
-    """Its full name, if another version may have it."""
+    """The full name of what `owner` lacks, if another version may have it. Otherwise empty."""
     if isinstance(owner, ModuleType):
         library = owner.__name__.partition(".")[0]
         if library not in (*_SURVEYED, *sys.stdlib_module_names):

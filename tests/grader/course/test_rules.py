@@ -75,14 +75,6 @@ def test_a_week_of_lateness_extensions_and_marks(tmp_path):
     assert "mine.csv, which is gone" in run(tmp_path, expect=2)
 
 
-def test_an_extension_does_not_say_when_late_work_came(tmp_path):
-    write(tmp_path, {"class/ada_LATE_4021_880113_toy.py": RIGHT_TOY, "out/policy.toml": POLICY})
-    write(tmp_path, {"out/overrides.csv": "student,due\n4021,2027-03-07"})
-    assert [hold["cause"] for hold in run(tmp_path, expect=1)[0]["4021"]["holds"]] == ["late"]
-    write(tmp_path, {"out/overrides.csv": "student,due,submitted\n4021,2027-03-07,2027-03-08"})
-    assert scores(run(tmp_path)[0]) == {"4021": 5.85}
-
-
 def test_work_that_cannot_be_run_can_be_marked_by_hand(tmp_path):
     write(tmp_path, {"class/a.zip": "not a zip"})
     assert scores(run(tmp_path, expect=1)[0]) == {"a": None}
@@ -205,4 +197,8 @@ def test_late_in_canvas_is_held_until_the_time_is_known_and_an_early_extension_w
 
     write(tmp_path, {"out/overrides.csv": f"{extension}4021,,,2027-03-06 09:00"})
     write(tmp_path, {"class/reyjo_LATE_4022_880114_a.py": RIGHT_TOY})
-    assert scores(run(tmp_path)[0]) == {"4021": 5.85, "4022": 6.5}
+    # The extension does not say whether the work came before or after it.
+    assert scores(run(tmp_path, expect=1)[0]) == {"4021": 5.85, "4022": None}
+
+    write(tmp_path, {"out/overrides.csv": f"{extension}4022,,,2027-03-09 09:00"})
+    assert scores(run(tmp_path, expect=1)[0]) == {"4021": None, "4022": 6.5}

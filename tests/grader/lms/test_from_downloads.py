@@ -14,7 +14,7 @@ WORK = {
     ADA: {"toy.py": RIGHT_TOY},
     NAMESAKE: {"toy.py": ONLY_MEAN},
     ZOFIE: {"můj lab-1.py": NO_BONUS},
-    BO: {"toy.py": "def mean(x):\n    return x[0]\n"},
+    BO: {"toy.py": "def mean(x):\n    return -x[0]\n"},
 }
 BEFORE = ["", "", "11", "", "7"]
 AFTER = ["24", "8", "20", "0", "7"]

@@ -74,7 +74,7 @@ FAULTY = {
     **folder("no_output", mean=mean("n = 1;")),
     **folder("typo", mean=mean("m = summ(x);")),
     **folder("typo_in_a_helper", mean=mean("m = totla(x) / numel(x);"), total="function t = total(x)\nt = sum(x);"),
-    **folder("never_set", mean=mean("m = samples(:) + samples(end);")),
+    **folder("never_set", mean=mean("m = quantities(:) + quantities(end);")),
     **folder("set_in_a_script", mean=mean("m = readings(1);"), run="readings = 1:3;"),
     **folder("asks", mean=mean("m = input('?');")),
     **folder("saves", mean=mean("persistent seen\nseen = [seen x]\nif x(1) > 99, error('%g ', seen); end\nm = 3;")),
@@ -83,7 +83,7 @@ FAULTY = {
 HELD = {
     **folder("matlab_only", mean=mean("m = fitdist(x, 'Normal').mu;")),
     **folder("only_on_octaves_list", mean=mean("m = movavg(x);")),
-    **folder("in_no_gap_list", mean=mean("m = trace(pagetranspose(diag(x))) / numel(x);")),
+    **folder("in_no_gap_list", mean=mean("m = sum(x, underlyingType(x)) / numel(x);")),
     **folder("of_a_toolbox", mean=mean("m = extractdata(dlarray(sum(x))) / numel(x);")),
     **folder("by_handle", mean=mean("f = @normalize; m = x(1) - f(x, 'center')(1);")),
     **folder("caught", mean=mean("try, m = fitdist(x).mu; catch, m = 0; end")),
@@ -147,7 +147,7 @@ class TestWithOctave:
         [
             ("matlab_only", "matlab", "mean.m, line 2: It uses `fitdist`"),
             ("only_on_octaves_list", "matlab", "mean.m, line 2: It uses `movavg`"),
-            ("in_no_gap_list", "matlab", "mean.m, line 2: It uses `pagetranspose`"),
+            ("in_no_gap_list", "matlab", "mean.m, line 2: It uses `underlyingType`"),
             ("of_a_toolbox", "matlab", "mean.m, line 2: It calls `dlarray`"),
             ("by_handle", "matlab", "mean.m, line 2: It uses `normalize`"),
             ("caught", "matlab", "mean.m, line 2: It uses `fitdist`"),

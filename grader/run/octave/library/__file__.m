@@ -1,5 +1,5 @@
 function [name, writes] = __file__(name, writes)
-  % Notes the file that is about to be opened. Without arguments, it hands the note over.
+  % Remembers the file that is about to be opened. Without arguments, it returns what it remembers.
   persistent last = {'', false};
   if nargin
     name = __plain__(name);

@@ -1,5 +1,5 @@
 function [given, named, count] = __sorted__(args, required, most, names)
-  % Parts the positional arguments from the name-value pairs. The name '?' allows any other.
+  % Separates the positional arguments from the name-value pairs. The name '?' allows any name.
   count = min(required, numel(args));
   while count < min(most, numel(args)) && (count + 1 == numel(args) || isempty(meant(args{count + 1}, names)))
     count++;

@@ -1,4 +1,4 @@
 function text = __string__(characters)
-  % A literal. The student may have a variable or a function that is named `string`.
+  % Makes a string for a literal, even if the student has a variable or function named `string`.
   text = string(characters);
 end

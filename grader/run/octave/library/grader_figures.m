@@ -6,7 +6,7 @@ function result = grader_figures(action, value)
   persistent highest = 0;
   switch action
     case 'reset'
-      mlock();  % Against `clear all`.
+      mlock();  % Keeps this state through a student's `clear all`.
       panels = {}; stack = []; current = highest = 0;
     case 'all'
       result = panels;

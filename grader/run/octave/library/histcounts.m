@@ -61,7 +61,8 @@ end
 function edges = multiples(width, low, high)
   first = floor(low / width);
   edges = width * (first:max(first + 1, ceil(high / width)));
-  edges([1 end]) = [min(edges(1), low), max(edges(end), high)];  % Against rounding.
+  % Rounding must not leave a value outside.
+  edges([1 end]) = [min(edges(1), low), max(edges(end), high)];
 end
 
 function edges = round_bins(count, low, high)

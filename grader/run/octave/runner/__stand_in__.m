@@ -1,5 +1,6 @@
 function results = __stand_in__(name, own, args, count, outputs, gives_columns)
-  % It holds no solution: it asks the grader for each value.
+  % Stands in for a student's failed helper. It holds no solution, but asks the grader for each
+  % value.
   if ~any(strcmp(name, grader_standing_in()))
     results = cell(1, max(outputs, 1));
     [results{:}] = own(args{:});

@@ -2,7 +2,7 @@ function grader_serve()
   % The runner's main loop. It calls built-ins alone, since each m-file would cost a parse.
   warning('off', 'all');
   crash_dumps_octave_core(false);
-  missing_function_hook('');  % It would start another program.
+  missing_function_hook('');  % Octave's own hook would start another program.
   scratch = [pwd() filesep()];
   home = [scratch 'work'];
   try
@@ -93,7 +93,7 @@ function [results, failure] = attempt(name, args, outputs)
 end
 
 function loaded = load_statistics_for(failure)
-  % The package costs half as much again as Octave's own start, so it waits until it is missed.
+  % The statistics package adds half to Octave's starting time, so it is loaded only when missed.
   persistent tried = false;
   loaded = false;
   % A handle to a function that is missing fails without an identifier.
