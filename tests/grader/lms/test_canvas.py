@@ -294,7 +294,7 @@ def test_a_site_that_stays_down_stops_the_run(canvas, monkeypatch):
     client = api.Canvas(Address.of(canvas.page), TOKEN).connection
     canvas.fault = lambda *_: (503, "before")
     with pytest.raises(GraderError, match=r"answers 503.*Run again later"):
-        list(client.each(lambda _: client.request("GET", API), range(300)))
+        list(client.for_each(lambda _: client.request("GET", API), range(300)))
     assert canvas.count("GET") < 300
 
 
