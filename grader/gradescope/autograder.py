@@ -1,5 +1,11 @@
-"""What runs in Gradescope's container. If it raises, run_autograder's fallback result stands."""
+"""What runs in Gradescope's container.
 
+If it raises, Gradescope gets the fallback result that the script `run_autograder` has written.
+"""
+
+import os
+import stat
+import sys
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +17,6 @@ from grader import Assignment
 from grader.course.store import write_whole
 from grader.errors import GraderError
 from grader.gradescope.report import results_json
-from grader.gradescope.shared_folders import close_shared_folders
 from grader.intake.files import Files, Refused, read_submission
 from grader.intake.submission import Submission
 from grader.model.results import Receipt
@@ -19,12 +24,13 @@ from grader.run.sandbox.limits import MB, Limits
 from grader.run.sandbox.unprivileged import USER, UnprivilegedSandbox
 
 SETTINGS = "autograder.json"
-#: What Gradescope's 768 MB leave beside the grader and the warm interpreter.
+#: Gradescope gives 768 MB. This is what is left for student code beside the grader's processes.
 LIMITS = Limits(memory=320 * MB, resident=420 * MB)
 LARGEST_SUBMISSION = 32 * MB
 #: The one entry of the root folder that student code needs. setup.sh makes it.
 _ENVIRONMENT = "environment"
 _METADATA = "submission_metadata.json"
+_SHARED_FOLDERS = ("tmp", "var/tmp", "var/crash", "run/lock", "dev/shm", "dev/mqueue")
 
 
 class Settings(msgspec.Struct, kw_only=True):
@@ -63,7 +69,10 @@ class Autograder:
         self._assignment.policy.questions = {}
 
     def rehearse(self) -> None:
-        """While the image is built: finds faults early, and leaves bytecode and fonts cached."""
+        """Start the grader once while the image is built.
+
+        That shows faults early, and leaves bytecode and fonts cached for the real runs.
+        """
         with closing(self._sandbox()) as sandbox:
             self._assignment.grader(sandbox, self._seed)
 
@@ -75,7 +84,7 @@ class Autograder:
         write_whole(self._root / "results/results.json", report.encode())
 
     def _sandbox(self) -> UnprivilegedSandbox:
-        close_shared_folders(self._root.parent, USER)
+        _close_shared_folders(self._root.parent, USER)
         secrets = (path for path in self._root.iterdir() if path.name != _ENVIRONMENT)
         return UnprivilegedSandbox(secrets, LIMITS)
 
@@ -86,6 +95,7 @@ class Autograder:
         return files
 
     def _best_earlier(self) -> float:
+        """The highest score of the student's earlier submissions, or 0 if that is not known."""
         try:
             metadata = (self._root / _METADATA).read_bytes()
             history = msgspec.json.decode(metadata, type=_History, strict=False)
@@ -94,7 +104,10 @@ class Autograder:
         return max((each.score or 0 for each in history.previous_submissions), default=0)
 
     def _handed_in(self) -> datetime | None:
-        """Never the clock: a regrade runs later."""
+        """When Gradescope received the work, if the policy has a late penalty.
+
+        The clock cannot tell that, because a regrade runs later.
+        """
         if not self._assignment.policy.late_percent_per_day:
             return None
         path = self._root / _METADATA
@@ -102,3 +115,20 @@ class Autograder:
             return msgspec.json.decode(path.read_bytes(), type=_Metadata).created_at
         except (OSError, msgspec.DecodeError) as error:
             raise GraderError(f"The late penalty needs `created_at` in {path}: {error}.") from error
+
+
+def _close_shared_folders(system: Path, group: int) -> None:
+    """Stop `group` from writing in folders such as /tmp, where any user may.
+
+    Without Landlock, a runner could leave hidden inputs there for a later runner, whose output is
+    shown. A group's rights overrule everyone's, so all other users keep theirs.
+    """
+    for folder in (system / name for name in _SHARED_FOLDERS if (system / name).is_dir()):
+        for path in (folder.resolve(), *folder.rglob("*")):
+            try:
+                mode = path.lstat().st_mode
+                if mode & stat.S_IWOTH and not stat.S_ISLNK(mode):
+                    os.chown(path, -1, group)
+                    path.chmod(mode & ~(stat.S_IWGRP | stat.S_ISGID))
+            except OSError as error:  # No expected value is at stake, so grading goes on.
+                print(f"{path} stays open to student code: {error.strerror}.", file=sys.stderr)

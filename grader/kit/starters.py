@@ -14,6 +14,7 @@ from grader.model.conversion import from_python
 from grader.model.languages import LANGUAGES
 from grader.model.types import DictOf, ListOf, OrNone, Record, TupleOf
 from grader.model.values import Other
+from grader.reports.wording import worth
 
 _HOW = 'Fill in each function and run its cell. `check("name")` then checks it.'
 _MATLAB_CONVENTIONS = "Vectors are rows. Classes and indices count from 1."
@@ -29,23 +30,23 @@ _HAND_IN = "When you are done, save, and run `python check.py --pack` in a termi
 def python_module(lab: Lab, questions: Mapping[str, Question]) -> str:
     header = f'"""{lab.title}. Fill in the functions, then run `python check.py`."""\n\n'
     asked = [
-        textwrap.indent("\n\n".join(_asked(id, question)), "# ", lambda _: True).replace(
-            "# \n", "#\n"
-        )
-        for id, question in questions.items()
+        _commented("\n\n".join(_question_and_answer(*each)), "#") for each in questions.items()
     ]
     return header + "\n\n\n".join([_preamble(lab), *map(_python_stub, lab.tasks), *asked]) + "\n"
 
 
 def answers(questions: Mapping[str, Question]) -> str:
-    """For those who work in MATLAB, or would rather write apart from their code."""
-    return "\n\n".join(part for each in questions.items() for part in _asked(*each)) + "\n"
-
-
-def _asked(id: str, question: Question) -> tuple[str, str]:
-    worth = f"{question.points:g} point{'s' * (question.points != 1)}"
+    """The text of answers.md, for those who use MATLAB or want to answer outside their code."""
     return (
-        f"## Question: {question.title} ({worth})\n\n{question.prompt.strip()}",
+        "\n\n".join(part for each in questions.items() for part in _question_and_answer(*each))
+        + "\n"
+    )
+
+
+def _question_and_answer(id: str, question: Question) -> tuple[str, str]:
+    """The Markdown that asks a question, and the Markdown in which to answer it."""
+    return (
+        f"## Question: {question.title} ({worth(question.points)})\n\n{question.prompt.strip()}",
         f"### {answer_heading(id)}\n\n{PLACEHOLDER}",
     )
 
@@ -56,12 +57,16 @@ def notebook(lab: Lab, questions: Mapping[str, Question]) -> str:
         ("code", f"{_preamble(lab)}\n\n\nfrom selfcheck import check"),
     ]
     for task in lab.tasks:
-        worth = f"{task.points:g} {'bonus ' * task.bonus}point{'s' * (task.points != 1)}"
         cells += [
-            ("markdown", f"## {task.title} ({worth})\n\n{task.description}"),
+            (
+                "markdown",
+                f"## {task.title} ({worth(task.points, task.bonus)})\n\n{task.description}",
+            ),
             ("code", _python_stub(task, documented=False)),
         ]
-    cells += [("markdown", part) for each in questions.items() for part in _asked(*each)]
+    cells += [
+        ("markdown", part) for each in questions.items() for part in _question_and_answer(*each)
+    ]
     cells += [("markdown", f"## Check your work\n\n{_HAND_IN}"), ("code", "check()")]
     new_cell: dict[str, Any] = {"markdown": v4.new_markdown_cell, "code": v4.new_code_cell}
     book = v4.new_notebook(  # type: ignore[no-untyped-call]
@@ -81,32 +86,41 @@ def matlab_stub(task: Task) -> str:
     types = [inner for each in (*task.parameters.values(), task.result) for inner in each.walk()]
     notions = (_MATLAB_NOTIONS[kind] for kind in _MATLAB_NOTIONS if kind in map(type, types))
     text = f"{task.title}\n\n{task.description}\n\n{' '.join([_MATLAB_CONVENTIONS, *notions])}"
-    comment = "".join(f"% {line}".rstrip() + "\n" for line in text.splitlines())
     header = f"function {outputs}{task.id}({', '.join(task.parameters)})"
-    return f"{header}\n{comment}\nerror('Not written yet.');\nend\n"
+    return f"{header}\n{_commented(text, '%')}\n\nerror('Not written yet.');\nend\n"
+
+
+def _commented(text: str, sign: str) -> str:
+    return "\n".join(f"{sign} {line}".rstrip() for line in text.splitlines())
 
 
 def signature(function: Function) -> str:
-    """With its defaults, and without the lab's types, which students do not have."""
+    """A function's name and parameters, with their defaults.
+
+    The lab's types are left out, because students do not have them.
+    """
     bare = [
-        each.replace(annotation=each.empty, default=_spelled(each.default))
+        each.replace(annotation=each.empty, default=_as_default(each.default))
         for each in inspect.signature(function).parameters.values()
     ]
     return f"{function.__name__}{inspect.Signature(bare)}"
 
 
 def outline(task: Task) -> str:
-    """What a student writes, for the handout."""
+    """What the handout shows of a task: a function's signature, or a class with its methods."""
     is_class = inspect.isclass(task.reference)
     return _python_stub(task, documented=False) if is_class else signature(task.reference)
 
 
 class _Source(str):
+    """Source code that a signature prints as it is, without quotes."""
+
     def __repr__(self) -> str:
         return str(self)
 
 
-def _spelled(default: Any) -> Any:
+def _as_default(default: Any) -> Any:
+    """A default value as a starter can spell it. One that students do not have becomes None."""
     if default is inspect.Parameter.empty:
         return default
     if isinstance(value := from_python(default), Other):  # Such as a function of the lab's.
@@ -132,7 +146,8 @@ def _python_stub(task: Task, documented: bool = True) -> str:
         if inspect.isfunction(
             function := getattr(member, "fget", getattr(member, "__func__", member))
         )
-        and function.__code__.co_filename != "<string>"  # As a data class's own methods have.
+        # Skips the methods that `dataclass` generates.
+        and function.__code__.co_filename != "<string>"
         and (name.endswith("__") or not name.startswith("_"))
     ]
     body = _docstring(text) + "\n" * bool(text) + ("\n\n".join(methods) or "pass")

@@ -17,6 +17,7 @@ Cause = Literal[
     "file",
     "sandbox",
     "loading",
+    "reuse",
     "budget",
     "late",
     "draft",
@@ -24,7 +25,7 @@ Cause = Literal[
     "question",
 ]
 
-#: Each cause in general words, which say nothing of any one submission.
+#: A heading for each cause. It reveals nothing about any one submission.
 HEADINGS: dict[Cause, str] = {
     "machine": "Grading did not finish on this machine",
     "grader": "The grader's own code failed",
@@ -38,6 +39,7 @@ HEADINGS: dict[Cause, str] = {
     "file": "It needs a file that grading lacks",
     "sandbox": "It does something that the sandbox refuses",
     "loading": "Its top-level code could not be loaded within the limits",
+    "reuse": "Its top-level code reuses a name that a function needs",
     "budget": "The submission's time ran out before every task was judged",
     "late": "It is late by an unknown time",
     "draft": "It is a draft that was never handed in",
@@ -47,6 +49,8 @@ HEADINGS: dict[Cause, str] = {
 
 
 class Hold(Struct, frozen=True):
+    """One reason why a task or a whole submission waits for a person."""
+
     cause: Cause
     #: What happened, in whole sentences.
     text: str
@@ -65,7 +69,7 @@ class Unread(NamedTuple):
     """A file that was not run, though it may hold work."""
 
     hold: Hold
-    #: The functions that it may hold, where nothing else does.
+    #: The functions that may be in it. Such a task is held if it is found nowhere else.
     may_hold: frozenset[str]
-    #: Those of which it may hold the version that the student meant.
+    #: The functions of which it may have a better version. Such a task is held if it fails.
     may_replace: frozenset[str]

@@ -30,7 +30,7 @@ def print_report(result: Result) -> None:
 
 
 def task_report(task: TaskResult) -> str:
-    """One task of a self-check."""
+    """The text for one task of a self-check, which pytest shows when that task's test fails."""
     screen = _Screen(colour=False, width=80)
     _show_task(screen, task, public_only=True)
     return "\n".join(screen.lines)
@@ -44,14 +44,15 @@ def terminal_report(result: Result, *, colour: bool, width: int) -> str:
         if tasks := [task for task in wording.shown_tasks(result) if task.bonus == bonus]:
             screen.heading(heading)
             for task in tasks:
-                # In a self-check, the details would bury the one failure that matters.
+                # A self-check gives no details for a task whose helper failed, since they would
+                # bury the one failure that matters.
                 earlier = (name for name in task.failed_helpers if name in shown)
                 follows_from = next(earlier, "") if result.public_only else ""
                 _show_task(screen, task, result.public_only, follows_from)
     if result.notes:
-        screen.heading("Notes on your submission (these cost no points)")
+        screen.heading(wording.NOTES)
         for note in result.notes:
-            screen.say(f"{note.place}: {note.text}" if note.place else note.text, lead="- ")
+            screen.say(str(note), lead="- ")
     # The score comes last, where the eye rests when the text has scrolled by.
     screen.gap()
     if result.score is None:
@@ -59,14 +60,17 @@ def terminal_report(result: Result, *, colour: bool, width: int) -> str:
         screen.say(f"{wording.so_far(result)} {wording.NOT_GRADED}".strip())
     else:
         if not result.public_only:
-            score = f"{wording.points(result.score)} / {wording.points(result.max_score)}"
-            screen.say(f"Score: {score}", style=_BOLD)
+            screen.say(f"Score: {wording.score(result)}", style=_BOLD)
         screen.say(wording.summary(result), style=_BOLD if result.public_only else "")
     return "\n".join(screen.lines)
 
 
 class _Screen:
-    """Lines of text. Everything passes through `line`, so none of it can steer the terminal."""
+    """Collects the lines to print.
+
+    All pass through `line`, which escapes control characters, so that a student's text cannot steer
+    the terminal.
+    """
 
     def __init__(self, colour: bool, width: int) -> None:
         self.colour, self.width = colour, width
@@ -77,14 +81,17 @@ class _Screen:
         self.lines.append(f"\x1b[{style}m{text}\x1b[0m" if style and self.colour else text)
 
     def say(self, text: str, lead: str = "", style: str = "") -> None:
+        """Add a wrapped paragraph. `lead` starts its first line, and indents the others."""
         hanging = " " * len(lead)
         for line in textwrap.wrap(text, self.width, initial_indent=lead, subsequent_indent=hanging):
             self.line(line, style)
 
-    def quote(self, label: str, text: str) -> None:
-        """Verbatim and unwrapped, so that a call can be copied and run."""
-        for number, line in enumerate(text.expandtabs(4).splitlines()):
-            self.line(f"{_INDENT}{'' if number else label + ':':{_LABEL_WIDTH}}{line}")
+    def quote(self, labelled: list[tuple[str, str]]) -> None:
+        """Add texts in a column beside their labels. None is wrapped, so a call can be copied."""
+        width = max([_LABEL_WIDTH, *(len(f"{label}: ") for label, _ in labelled)])
+        for label, text in labelled:
+            for number, line in enumerate(text.expandtabs(4).splitlines()):
+                self.line(f"{_INDENT}{'' if number else label + ':':{width}}{line}")
 
     def heading(self, text: str) -> None:
         self.gap()
@@ -98,6 +105,7 @@ class _Screen:
 def _show_task(
     screen: _Screen, task: TaskResult, public_only: bool, follows_from: str = ""
 ) -> None:
+    """Add a task's line and its details. `follows_from` names a failed helper to fix first."""
     kind, label = wording.outcome(task)
     mark, style = _LOOKS[kind]
     score = f"{label} {wording.mark(task, public_only):>9}"
@@ -117,11 +125,10 @@ def _show_task(
         screen.say(f"Likely cause: {task.diagnosis}", _INDENT, _BOLD)
     for text in wording.where_to_look(task):
         screen.say(text, _INDENT, _BOLD)
-    screen.quote("Your code", wording.marked_lines(task))
+    screen.quote([("Your code", wording.marked_lines(task))])
     if task.failed_call and task.failed_call.about:
         screen.say(f"A call that fails: {task.failed_call.about}", _INDENT)
-    for name, text in wording.evidence(task):
-        screen.quote(name, text)
+    screen.quote(wording.evidence(task.failed_call))
     for note in task.notes:
         screen.say(f"Note: {note}", _INDENT)
     if len(screen.lines) > lines_before:
@@ -129,4 +136,5 @@ def _show_task(
 
 
 def visible(text: str) -> str:
+    """The text with each unprintable character written as an escape, such as `\n`."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

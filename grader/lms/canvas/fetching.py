@@ -13,17 +13,20 @@ from grader.intake.files import MOST_BYTES
 from grader.intake.submission import Roster
 from grader.lms.canvas.api import Attachment, Canvas, Row
 from grader.lms.canvas.download import restore_names
-from grader.lms.canvas.hand_ins import HandIn, hand_ins, label
+from grader.lms.canvas.hand_ins import HandIn, hand_ins
 from grader.lms.canvas.ledger import Ledger
 from grader.lms.downloads.tree import OnDisk
 from grader.lms.downloads.uploads import Upload, submissions_of
 from grader.model.results import Receipt
+from grader.reports.wording import who
 
-#: As in Canvas's own download.
+#: The characters that Canvas's own download replaces in a file's name.
 _NOT_IN_A_NAME = re.compile(r'[\x00/\\:*?"<>|]+')
 
 
 class Fetch:
+    """Lists an assignment's work, downloads the files that are new, and makes the roster."""
+
     def __init__(self, canvas: Canvas, out: Path) -> None:
         self._canvas, self._out, self._kept = canvas, out, out / "stored" / "canvas"
         address = str(canvas.address)
@@ -40,24 +43,25 @@ class Fetch:
         self._failures: dict[int, str] = {}
 
     def download(self) -> Iterator[Attachment]:
-        """Yields each new file once it has come, or has failed to."""
+        """Download the new files, and yield each one when it has arrived or failed."""
         self._ledger.save(self._out)
         self._kept.mkdir(exist_ok=True)
 
         def keep(file: Attachment) -> None:
             write_whole(self._kept / str(file.id), self._canvas.download(file))
 
-        for file, error in self._canvas.connection.each(keep, self.new):
+        for file, error in self._canvas.connection.for_each(keep, self.new):
             if error:
                 self._failures[file.id] = str(error)
             yield file
 
     def roster(self, names: Collection[str]) -> Roster:
         uploads = (upload for each in self.hand_ins for upload in self._uploads(each, names))
-        excused = tuple(label(row) for row in self.rows if row.excused)
+        excused = tuple(who(row) for row in self.rows if row.excused)
         return Roster(submissions_of(uploads), "Canvas assignment", [], excused)
 
     def _uploads(self, hand_in: HandIn, names: Collection[str]) -> Iterator[Upload]:
+        """One student's files, or the text or link that they typed, or an upload with a flaw."""
         row, source = hand_in
         receipt = Receipt(
             name=composed(row.name),

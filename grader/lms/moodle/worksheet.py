@@ -23,8 +23,8 @@ _NO = {"no", "nein", "non", "ne", "nee", "nie", "não"}
 _STATUS = ("Status", "Statut", "Estado", "Stato", "Stav", "Tila", "Статус", "Состояние", "状态")
 
 
-class Standing(NamedTuple):
-    """What a row says of the submission. Its times are in the zone of whoever exported it."""
+class RowStatus(NamedTuple):
+    """What a row says of the submission. Its times are in the zone of whoever exported the file."""
 
     #: The time as it is written, or empty where nothing was handed in.
     written: str
@@ -35,12 +35,12 @@ class Standing(NamedTuple):
 
 
 def is_gradebook_header(header: list[str]) -> bool:
-    """In any language, it has "Last modified (submission)" or "Last modified (grade)"."""
+    """Whether a label ends in brackets, as "Last modified (grade)" does in any language."""
     return len(header) > 2 and any(map(_BRACKETED.search, header))
 
 
 def layout_of(table: Table) -> Layout:
-    """Headers are translated, so whatever lacks its English label is found by its usual place."""
+    """Read the worksheet's layout. A column that lacks its English label is found by its place."""
     header = table.header.cells
     [key] = positions_of(header, "Identifier") or [0]
     [name] = positions_of(header, "Full name") or [key + 1]
@@ -76,7 +76,7 @@ def layout_of(table: Table) -> Layout:
     return Layout("Moodle", columns, students, has_own_numbers=True)
 
 
-def standings(table: Table, layout: Layout, status: int | None) -> dict[int, Standing]:
+def statuses(table: Table, layout: Layout, column: int | None) -> dict[int, RowStatus]:
     """By `Row.line`. A status is translated, so its parts are told by their shape.
 
     A draft has brackets: "Draft (not submitted)". Of the parts after the first, lateness has a
@@ -96,10 +96,10 @@ def standings(table: Table, layout: Layout, status: int | None) -> dict[int, Sta
     found = {}
     for row in rows:
         written = "".join(cell(row, at) for at in handed_in).strip("-")
-        state, *remarks = _DASH.split("" if status is None else cell(row, status))
+        state, *remarks = _DASH.split("" if column is None else cell(row, column))
         dated = [text for text in remarks if re.search(r"\d{4}", text)]
         own = [due.get(row.line)] if due.get(row.line) != usual else []
-        found[row.line] = Standing(
+        found[row.line] = RowStatus(
             written,
             read_date(written),
             is_draft=bool(_BRACKETED.search(state)) or state.casefold() == "draft",
@@ -110,7 +110,11 @@ def standings(table: Table, layout: Layout, status: int | None) -> dict[int, Sta
 
 
 def status_column(table: Table, layout: Layout, team: int | None) -> int | None:
-    """Under a label that we do not know, it is the one before the team's or else the grade's."""
+    """The position of the status column, if there is one.
+
+    Where its label is in a language that we do not know, it is the column before the team's, or
+    else before the grade's.
+    """
     if labelled := positions_of(table.header.cells, *_STATUS):
         return labelled[0]
     before = (team or layout.columns[0].position) - 1

@@ -16,12 +16,15 @@ from grader.run.octave.layout import Layout
 from grader.run.octave.sources import Body, Call, Definition, part, parts
 from grader.run.octave.strings import Strings
 
-#: In front of the name of a function that makes room for its stand-in.
+#: The prefix that renames a student's function while a stand-in has its name.
 SET_ASIDE = "__own_"
 
 
 def file_name(name: str) -> str:
-    """Packages are flattened: `a.f` becomes a function like any other."""
+    """The name of a function's file.
+
+    Packages are flattened, so `a.f` becomes the plain `__a__f`.
+    """
     return f"__{name.replace('.', '__')}" if "." in name else name
 
 
@@ -40,6 +43,10 @@ class Rewriter:
         return any(strings.nodes for strings in self.strings.values())
 
     def text(self, definition: Definition, set_aside: Collection[str] = ()) -> str:
+        """The text of a definition's file.
+
+        The functions in `set_aside` get the prefix SET_ASIDE.
+        """
         source, (start, end) = definition.source, definition.span
         edits = Edits(source.text)
         local = {body.name for body in definition.bodies}
@@ -56,24 +63,25 @@ class Rewriter:
     def _rewrite(self, body: Body, edits: Edits, local: Collection[str]) -> None:
         for call in body.calls:
             if call.name not in local and call.name not in self._own:
-                self._call(body, call, edits)
+                self._rewrite_call(body, call, edits)
         for name, start, end in body.dotted:
             if name in self._own:
                 is_plain = self._own.get(plain := name.rpartition(".")[2]) == self._own[name]
                 edits.replace(start, end, plain if is_plain else file_name(name))
         for arguments in body.all("arguments"):
-            _named_values(body, arguments, edits)
-        _strings_in_calls(body, self.strings[body], edits)
-        _literals(body, self.strings[body], edits)
-        _elements(body, self.strings[body], edits)
+            _rewrite_named_values(body, arguments, edits)
+        _rewrite_strings_in_calls(body, self.strings[body], edits)
+        _rewrite_literals(body, self.strings[body], edits)
+        _rewrite_element_assignments(body, self.strings[body], edits)
         if self.has_strings:
-            _strings_in_statements(body, edits)
+            _rewrite_strings_in_statements(body, edits)
         rewrite_argument_blocks(body, edits)
 
     def _is_function(self, body: Body, name: str) -> bool:
         return name.removesuffix(".m") in self._own and name not in body.variables
 
-    def _call(self, body: Body, call: Call, edits: Edits) -> None:
+    def _rewrite_call(self, body: Body, call: Call, edits: Edits) -> None:
+        """Adapt a call of a built-in function, where Octave's differs from MATLAB's."""
         name, node, args = call
         callee, bracket = node.children[0], part(node, "(")
         first = body.literal(args[0]) if args else ""
@@ -101,7 +109,10 @@ class Rewriter:
 
 
 def _is_newer_reduction(body: Body, call: Call) -> bool:
-    """Anything but one number may be `'all'`, `[1 2]` or `'omitnan'`."""
+    """Whether a call such as `sum` may use options that Octave lacks.
+
+    A dimension that is not a plain number may turn out to be `'all'`, `[1 2]` or `'omitnan'`.
+    """
     at = vocabulary.REDUCTIONS[call.name]
     if call.name in ("std", "var") and part(body.parent(call.node), "multioutput_variable"):
         return True
@@ -110,7 +121,7 @@ def _is_newer_reduction(body: Body, call: Call) -> bool:
 
 
 def _watch_file(body: Body, call: Call, edits: Edits) -> None:
-    """If the call fails, the runner can then tell whether its file is to blame."""
+    """Make a call note the file that it opens, so that a failure can be traced to that file."""
     words = list(map(body.literal, call.args))
     at = next((i for i, word in enumerate(words) if not word.startswith("-")), None)
     # `load path` is a slip for `load(path)`.
@@ -124,8 +135,8 @@ def _watch_file(body: Body, call: Call, edits: Edits) -> None:
         edits.wrap(call.args[at], "__file__(", f", {writes})")
 
 
-def _named_values(body: Body, arguments: Node, edits: Edits) -> None:
-    """Octave takes `Name=value` for an assignment, and passes the value alone."""
+def _rewrite_named_values(body: Body, arguments: Node, edits: Edits) -> None:
+    """Turn `Name=value` into `'Name', value`. Octave would take it for an assignment."""
     children = [child for child in arguments.children if child.type != "line_continuation"]
     for name, sign in pairwise(children):
         if sign.type == "=" and not (body.source.is_octave and body.text(name).islower()):
@@ -133,7 +144,8 @@ def _named_values(body: Body, arguments: Node, edits: Edits) -> None:
             edits.swap(sign, ",")
 
 
-def _literals(body: Body, strings: Strings, edits: Edits) -> None:
+def _rewrite_literals(body: Body, strings: Strings, edits: Edits) -> None:
+    """Turn each text in double quotes into characters, or into a string object where it must be."""
     for node in body.all("string"):
         if body.source.code[node.start_byte] == '"' and not node.has_error:
             if node in strings:
@@ -143,11 +155,13 @@ def _literals(body: Body, strings: Strings, edits: Edits) -> None:
                 edits.swap(node, space + quoted(body.literal(node)))
 
 
-def _strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
+def _rewrite_strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
+    """Pass characters where a string object cannot go, and gather the strings from `arrayfun`."""
     for node in strings.nodes.values():
         if (above := body.parent(node)).type == "arguments":
             call = body.parent(above)
-            # An index, such as a key of a Map, or a call that no method of strings can take over.
+            # A string object cannot be an index or a Map's key, nor go to a call that has no method
+            # for it.
             name = body.base(call)
             if name in body.variables or name in vocabulary.TAKING_KEYS or body.is_field(call):
                 edits.wrap(node, "__plain__(", ")")
@@ -156,8 +170,8 @@ def _strings_in_calls(body: Body, strings: Strings, edits: Edits) -> None:
             edits.swap(node.children[-1], ", 'UniformOutput', false)")
 
 
-def _elements(body: Body, strings: Strings, edits: Edits) -> None:
-    """MATLAB lets `a(i) = ...` put a handle or a string into an array that began as numbers."""
+def _rewrite_element_assignments(body: Body, strings: Strings, edits: Edits) -> None:
+    """Let `a(i) = ...` put a handle or a string into an array of numbers, as MATLAB does."""
     for node in body.all("assignment"):
         target, value = node.children[0], parts(node)[-1]
         if target.type != "function_call" or not part(target, "("):
@@ -174,8 +188,8 @@ def _elements(body: Body, strings: Strings, edits: Edits) -> None:
                 edits.wrap(value, "__stored__(", ")")
 
 
-def _strings_in_statements(body: Body, edits: Edits) -> None:
-    """No class can say how `switch`, `for` or a field's name should treat it."""
+def _rewrite_strings_in_statements(body: Body, edits: Edits) -> None:
+    """Unwrap string objects in `switch`, `for` and dynamic fields, which no class can overload."""
     for node in body.all("switch_statement", "case_clause", "indirect_access"):
         for subject in parts(node)[:1]:
             edits.wrap(subject, "__plain__(", ")")

@@ -197,4 +197,8 @@ def test_late_in_canvas_is_held_until_the_time_is_known_and_an_early_extension_w
 
     write(tmp_path, {"out/overrides.csv": f"{extension}4021,,,2027-03-06 09:00"})
     write(tmp_path, {"class/reyjo_LATE_4022_880114_a.py": RIGHT_TOY})
-    assert scores(run(tmp_path)[0]) == {"4021": 5.85, "4022": 6.5}
+    # The extension does not say whether the work came before or after it.
+    assert scores(run(tmp_path, expect=1)[0]) == {"4021": 5.85, "4022": None}
+
+    write(tmp_path, {"out/overrides.csv": f"{extension}4022,,,2027-03-09 09:00"})
+    assert scores(run(tmp_path, expect=1)[0]) == {"4021": None, "4022": 6.5}
