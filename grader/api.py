@@ -79,7 +79,12 @@ def read_results(out: StrPath) -> list["Result"]:
 
 @contextmanager
 def open_batch(
-    lab: "Lab | StrPath", source: Path | Fetcher, out: Path, *files: Path | None, earlier: Sequence[Path] = (), trust: bool
+    lab: "Lab | StrPath",
+    source: Path | Fetcher,
+    out: Path,
+    *files: Path | None,
+    earlier: Sequence[Path] = (),
+    trust: bool,
 ) -> Iterator["Batch"]:
     """`files` are the data, the policy, the overrides and the worksheet."""
     download = source if isinstance(source, Path) else None
@@ -96,7 +101,16 @@ def open_batch(
         with closing(Store(out, loaded.name)) as store:
             roster = roster(out, names) if callable(roster) else roster
             given = CourseFiles(*files)
-            yield Batch(loaded, roster, store, given, launcher, with_worksheet, confined=not trust, earlier=earlier)
+            yield Batch(
+                loaded,
+                roster,
+                store,
+                given,
+                launcher,
+                with_worksheet,
+                confined=not trust,
+                earlier=earlier,
+            )
 
 
 @contextmanager

@@ -107,7 +107,8 @@ def _summary(updates: list["StudentUpdate"], batch: "Batch") -> Iterator[str]:
     if to_review := sum(any(note.needs_review for note in result.notes) for result in results):
         yield f"{count(to_review, 'submission')} to look at: see the class report."
     if (alike := batch.alike()) and alike.groups:
-        yield f"Unusually alike: {count(len(alike.groups), 'group')} of submissions. See the class report."
+        groups = count(len(alike.groups), "group")
+        yield f"Unusually alike: {groups} of submissions. The class report shows them."
     untimed = sum(not result.submitted_at and result.score is not None for result in results)
     if batch.policy.late_percent_per_day and untimed:
         is_moodle = any(result.origin == "Moodle" for result in results)

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Generator, Sequence
-from pathlib import Path
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +16,6 @@ from grader.course.papers import Paper
 from grader.course.policy import policy_in
 from grader.course.provenance import Provenance
 from grader.course.similarity.folder import FolderComparison
-from grader.model.similarity import ShortList
 from grader.course.store import CourseFiles, Record, Store, Terms
 from grader.errors import GraderError
 from grader.intake.files import Refused
@@ -26,6 +25,7 @@ from grader.judge.submission import without_grade
 from grader.lab.definition import Lab
 from grader.model.holds import Hold
 from grader.model.results import Receipt, Result
+from grader.model.similarity import ShortList
 from grader.run.process import Launcher
 from grader.tables import TextFile
 
@@ -71,7 +71,8 @@ class Batch:
         self._assignment = Assignment(lab, self.policy, files.data)
         self._decisions = read_overrides(overrides, self._assignment.scheme, set(self.students))
         #: Those with an extension who have not handed in yet.
-        self.awaited = sorted(self._decisions.keys() - set(self.students))
+        extended = {student for student, each in self._decisions.items() if each.times}
+        self.awaited = sorted(extended - set(self.students))
         self._receipts = self._gather_receipts(worksheet, with_worksheet)
         self._grader = self._assignment.grader(launcher, store.seed)
         self._provenance = Provenance.of_run(self._grader.plan, files.data, confined=confined)

@@ -28,10 +28,10 @@ from grader.errors import GraderError
 from grader.intake.work import Work
 from grader.model.results import Result
 from grader.model.similarity import ShortList
-from grader.reports.similarity import similarity_csv
 from grader.reports.feedback import feedback_page
 from grader.reports.overview import class_page, shared_answers
 from grader.reports.review import review_page
+from grader.reports.similarity import similarity_csv
 from grader.reports.table import grades_csv
 from grader.tables import TextFile
 
@@ -129,7 +129,7 @@ class MarkedFolder(Shelves):
 
     def _short_list(self) -> ShortList | None:
         self._marks.refresh(self.actions)
-        return (findings := self.findings()) and short_list(findings, self._marks)
+        return short_list(findings, self._marks) if (findings := self.findings()) else None
 
     def note_shared_answers(self) -> None:
         """Who answers alike is known only at the end of a run. Their review pages then say so."""

@@ -25,6 +25,7 @@ COLUMNS = (
     "file",
     "change",
     "marker",
+    "team",
     "format",
 )
 LONGEST_COMMENT = 2_000
@@ -70,6 +71,8 @@ class Decisions:
     lines: list[LineComment] = field(default_factory=list)
     #: The names in the `marker` column. Only staff see them.
     markers: list[str] = field(default_factory=list)
+    #: Students of one team are not listed as alike.
+    team: str = ""
 
     def about_an_attempt(self) -> dict[str, str]:
         """The decisions that fit only the work that they were made for, and so can become stale.
@@ -92,7 +95,7 @@ def read_overrides(
 ) -> dict[str, Decisions]:
     """Each student's decisions.
 
-    Only an extension may be for somebody who is not among `students`.
+    Only an extension or a team may be for somebody who is not among `students`.
     """
     if not (file and (text := file.text).strip()):
         return {}
@@ -157,6 +160,7 @@ class _Reader:
             if decisions.file:
                 raise ValueError(f"{row['student']} already has a `file` above")
             decisions.file = composed(row["file"].replace("\\", "/").strip("/"))
+        decisions.team = " ".join(row["team"].casefold().split()) or decisions.team
         if row["marker"] and row["marker"] not in decisions.markers:
             decisions.markers.append(row["marker"])
         if row["score"] and row["change"]:
@@ -185,8 +189,10 @@ class _Reader:
         plain = cell.lstrip("'")
         known = {*self._students, *self.decisions}
         student = next((id for id in known if id.casefold() == plain.casefold()), plain)
-        # An extension is given before the work comes. All else is about work that is here.
-        is_extended = bool(student) and (bool(row["due"]) or student in self.decisions)
+        # An extension or a team can be given before the work comes. All else needs the work.
+        is_extended = bool(student) and (
+            bool(row["due"] or row["team"]) or student in self.decisions
+        )
         is_about_work = any(map(row.get, ("task", "score", "submitted", "file", "change")))
         if student not in self._students and (is_about_work or not is_extended):
             raise ValueError(f"there is no student {cell!r}. Use the id that grades.csv has")

@@ -32,7 +32,7 @@ def wrong_submission(lab: Lab, work: Work, result: Result, seen: Observations) -
     required = [task for task in result.tasks if not task.bonus]
     if 2 * sum(task.verdict == "missing" for task in required) < len(required):
         return None
-    own = {name for task in lab.tasks for name in task.names} | _supplied_by(lab.folder)
+    own = {name for task in lab.tasks for name in task.names} | supplied_by(lab.folder)
     code = {name: text for name, text in work.code.items() if not name.endswith(_KIT_FILES)}
     foreign = {name: defined_in(text) - own for name, text in code.items()}
     for other, tasks in _tasks_of_other_labs(lab.folder).items():
@@ -84,7 +84,7 @@ def _uses(word: str, name: str, content: bytes) -> bool:
 
 
 @cache
-def _supplied_by(lab: Path) -> set[str]:
+def supplied_by(lab: Path) -> set[str]:
     """The names of the helpers that a lab's starters come with, found without running the lab."""
     starter = lab / "starter.py"
     in_python = _FUNCTION.findall(starter.read_text(encoding="utf-8")) if starter.exists() else []

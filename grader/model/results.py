@@ -295,4 +295,6 @@ class Receipt(Struct, kw_only=True):
     is_draft: bool = False
     #: Changes when the student hands in again. Only an LMS's API gives it.
     attempt: str = ""
+    #: The same for students who hand in together, where the LMS gives each a copy of the work.
+    team: str = ""
     notes: list[Note] = []

@@ -15,10 +15,10 @@ from markupsafe import Markup
 from grader.model.holds import HEADINGS, Cause
 from grader.model.paths import file_stem
 from grader.model.results import Result, TaskResult
+from grader.model.similarity import ShortList
 from grader.reports import wording
 from grader.reports.pages import render
 from grader.reports.similarity import name_of
-from grader.model.similarity import ShortList
 
 #: The distribution has a band for each tenth of the maximum, and one for full marks or more.
 _TENTHS = 10
@@ -66,7 +66,12 @@ def shared_answers(results: Iterable[Result]) -> dict[str, dict[str, int]]:
     return dict(shared)
 
 
-def class_page(results: Iterable[Result], alike: ShortList | None = None, strays: Sequence[str] = (), home: str = "") -> str:
+def class_page(
+    results: Iterable[Result],
+    alike: ShortList | None = None,
+    strays: Sequence[str] = (),
+    home: str = "",
+) -> str:
     """The page `index.html`. Results are read once and not kept, so a class of any size fits."""
     tally = _Tally()
     for result in results:

@@ -22,14 +22,18 @@ class Row(NamedTuple):
 
 
 def similarity_csv(listed: ShortList) -> bytes:
-    pairs = sorted((pair for group in listed.groups for pair in group.pairs), key=lambda p: -p.score)
+    pairs = sorted(
+        (pair for group in listed.groups for pair in group.pairs), key=lambda p: -p.score
+    )
     rows = ([*(as_text(author.id) for author in pair.authors), str(pair.score)] for pair in pairs)
     return csv_of([["student", "other", "score"], *rows])
 
 
 def pair_page(title: str, pair: Pair, both: SideBySide) -> str:
     names = [name_of(author) for author in pair.authors]
-    return render("pair.html", title=title, pair=pair, both=both, names=names, rows_of=rows_of, as_it_is=str)
+    return render(
+        "pair.html", title=title, pair=pair, both=both, names=names, rows_of=rows_of, as_it_is=str
+    )
 
 
 def name_of(author: Author) -> str:

@@ -24,13 +24,16 @@ def grades_csv(results: Iterable[Result]) -> bytes:
         }
         task_ids |= dict.fromkeys(scores)
         score = "" if result.score is None else points(result.score)
-        cells = [_text(result.student), score, points(result.max_score), result.status]
-        rows.append(([*cells, _text(result.name)], scores))
+        cells = [as_text(result.student), score, points(result.max_score), result.status]
+        rows.append(([*cells, as_text(result.name)], scores))
 
+    filled = ([*cells, *(scores.get(id, "") for id in task_ids)] for cells, scores in rows)
+    return csv_of([[*_COLUMNS, *map(_heading, task_ids)], *filled])
+
+
+def csv_of(rows: Iterable[Iterable[str]]) -> bytes:
     file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow([*_COLUMNS, *map(_heading, task_ids)])
-    writer.writerows([*cells, *(scores.get(id, "") for id in task_ids)] for cells, scores in rows)
+    csv.writer(file).writerows(rows)
     table = file.getvalue()
     # Excel needs a byte-order mark to read accents. A file without accents gets none, since the
     # mark trips up scripts.
@@ -42,6 +45,6 @@ def _heading(task_id: str) -> str:
     return f"{task_id} (task)" if task_id.casefold() in _COLUMNS else task_id
 
 
-def _text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """The cell, behind an apostrophe if a spreadsheet would take it for a formula."""
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

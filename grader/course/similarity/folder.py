@@ -17,7 +17,7 @@ from grader.errors import GraderError
 from grader.intake.work import Work
 from grader.lab.definition import Lab
 from grader.model.results import FORMAT, Result
-from grader.model.similarity import Author, Findings
+from grader.model.similarity import Author
 from grader.reports.similarity import pair_page
 
 #: So many pairs get a page, or one for every ten submissions if that is more.
@@ -90,7 +90,7 @@ class FolderComparison:
         self._entries[author.id] = key, Entry(author, team, profile, load)
 
     def _add_earlier_years(self) -> list[str]:
-        """Returns the folders that are gone. One who takes the course again may reuse their work."""
+        """Returns the folders that are gone. Nobody is paired with their own old work."""
         present = [entry for _, entry in self._entries.values()]
         teams = {
             text.casefold(): entry.team

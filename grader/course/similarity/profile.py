@@ -9,9 +9,9 @@ from functools import cached_property
 from msgspec import Struct
 
 from grader.course.similarity.reading import Reading, number_of
+from grader.course.suspicion import supplied_by
 from grader.intake.work import Work
 from grader.lab.definition import Lab
-from grader.lab.names import supplied_by
 from grader.model.results import LanguageName, Result
 from grader.reports.listings import sources_in
 

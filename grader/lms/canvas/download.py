@@ -58,6 +58,8 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
                 name=each.name,
                 origin=each.origin,
                 marked_late=each.is_late,
+                # The members of a group share its files, and so their ids.
+                team=f"Canvas file {each.attachment}" if each.attachment else "",
                 notes=[] if each.id in certain else _guess_notes(node, each, readings[node]),
             ),
             restore=restore,

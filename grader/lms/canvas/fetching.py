@@ -70,6 +70,7 @@ class Fetch:
             marked_late=row.is_late,
             extension=hand_in.extension(self._canvas.assignment, self._ledger.of(row.student)),
             attempt=hand_in.attempt,
+            team=f"Canvas group {row.group_id}" if row.group_id else "",
         )
         upload = partial(
             Upload, row.student, receipt=receipt, restore=partial(restore_names, names)

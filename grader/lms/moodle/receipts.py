@@ -19,10 +19,14 @@ def with_worksheet(receipts: dict[str, Receipt], file: TextFile) -> dict[str, Re
             f"{file.path} is a {book.layout.lms} gradebook, which has no times. "
             "--worksheet takes the grading worksheet of a Moodle assignment."
         )
-    own = WorksheetRows(book.table, book.layout, receipts, {}).statuses_by_submission()
+    rows = WorksheetRows(book.table, book.layout, receipts, {})
+    own, teams = rows.statuses_by_submission(), rows.teams_by_submission()
     if not own:
         raise GraderError(f"{file.path} has no row for any submission. Is it this assignment's?")
-    return {id: _with_statuses(receipt, own.get(id, [])) for id, receipt in receipts.items()}
+    return {
+        id: _with_statuses(replace(receipt, team=teams.get(id, "")), own.get(id, []))
+        for id, receipt in receipts.items()
+    }
 
 
 def objection(result: Result, graded: Receipt, rows: list[RowStatus]) -> str:

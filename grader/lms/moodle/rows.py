@@ -53,6 +53,11 @@ class WorksheetRows:
                 own[claim[0]].append(self.statuses[line])
         return own
 
+    def teams_by_submission(self) -> dict[str, str]:
+        """The name of each submission's team, if the assignment has teams."""
+        teams = {student.row.line: self._team_of(student) for student in self._layout.students}
+        return {id: teams[line] for line, claim in self.matches.claims.items() for id in claim}
+
     def feedback_name(self, id: str, student: Student) -> tuple[str, str] | None:
         """The name and number that send a feedback file to this student, or None if not known."""
         name = self._submissions[id].name

@@ -1,7 +1,7 @@
 """The desk's pages about submissions that are unusually alike."""
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Response
@@ -45,7 +45,9 @@ def alike_routes(take_seat: Callable[..., Seat]) -> APIRouter:
 
     @routes.get("/pair")
     def side_by_side(seat: Taken, found: Found, pair: str = "") -> Response:
-        chosen = next((p for p in found.pairs if p.key == pair and p.has_page), None) if found else None
+        chosen = (
+            next((p for p in found.pairs if p.key == pair and p.has_page), None) if found else None
+        )
         if not chosen:
             raise HTTPException(404, "These two are not on the list now. Open the list again.")
         with seated(seat):
@@ -58,7 +60,9 @@ def alike_routes(take_seat: Callable[..., Seat]) -> APIRouter:
                 both=both,
                 names=[seat.name_of_author(author) for author in chosen.authors],
                 rows_of=rows_of,
-                hide=seat.mask([text for a in chosen.authors for text in (a.student, a.name)], files),
+                hide=seat.mask(
+                    [text for a in chosen.authors for text in (a.student, a.name)], files
+                ),
                 group=next((g for g in listed(seat, found).groups if chosen in g.pairs), None),
             )
 
@@ -67,7 +71,9 @@ def alike_routes(take_seat: Callable[..., Seat]) -> APIRouter:
         with seated(seat):
             group = _chosen(listed(seat, found).groups, fields)
             reason = " ".join(fields.get("text", "").replace("\0", "").split())[:_LONGEST_REASON]
-            seat.marking.decide(seat.marker, len(seat.marking.marks.log), [dismissal(group, reason)])
+            seat.marking.decide(
+                seat.marker, len(seat.marking.marks.log), [dismissal(group, reason)]
+            )
         return back(fields, "saved")
 
     @routes.post("/restore")

@@ -55,5 +55,3 @@ def seated(seat: Seat) -> Iterator[None]:
         raise
     except LookupError as error:
         raise HTTPException(404, str(error)) from error
-
-

@@ -1,17 +1,12 @@
 """The desk's addresses. They are all in one folder, so its pages need not know where that is."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Annotated
-from urllib.parse import parse_qsl, quote, urlencode
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi.responses import HTMLResponse
 
 from grader.course.kept_work import SHOWN
-from grader.course.marks import Conflict
-from grader.errors import GraderError
 from grader.reports.feedback import feedback_page
 from grader.reports.listings import file_names
 from grader.reports.table import grades_csv
@@ -20,6 +15,7 @@ from grader.web.desk.alike import alike_routes
 from grader.web.desk.exchange import Posted, back, download, seated
 from grader.web.desk.forms import Form, paper_of
 from grader.web.desk.seat import HIDING_COOKIE, Seat
+
 
 def desk_routes(take_seat: Callable[..., Seat]) -> APIRouter:
     routes = alike_routes(take_seat)

@@ -13,7 +13,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 
 from grader.course.marking import Marking
-from grader.course.papers import Paper, short_name
+from grader.course.papers import short_name
 from grader.model.similarity import Author
 from grader.reports import wording
 from grader.reports.pages import render

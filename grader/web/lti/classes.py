@@ -16,11 +16,11 @@ from grader.course.papers import Paper
 from grader.course.provenance import Provenance
 from grader.course.similarity.comparison import Comparison, Entry
 from grader.course.similarity.profile import Starter
-from grader.model.similarity import Author, Findings, Pair, SideBySide
 from grader.course.store import Record, Terms
 from grader.intake.files import Refused
 from grader.intake.work import Work, read_work
 from grader.model.results import Receipt, Result
+from grader.model.similarity import Author, Findings, Pair, SideBySide
 from grader.web.service.core import Service
 from grader.web.service.database import Database, Job, actions, jobs
 from grader.web.service.jobs import UNFINISHED, outcome_of, post_counted

@@ -10,6 +10,7 @@ import sqlalchemy as sql
 from fastapi import APIRouter, Depends, Request, Response
 
 from grader.course.papers import short_name
+from grader.course.similarity.short_list import short_list
 from grader.model.paths import file_stem
 from grader.model.results import Result
 from grader.reports.feedback import feedback_page
@@ -19,7 +20,6 @@ from grader.reports.table import grades_csv
 from grader.reports.wording import points
 from grader.web.desk.exchange import Posted, back, download, seated
 from grader.web.desk.routes import desk_routes
-from grader.course.similarity.short_list import short_list
 from grader.web.desk.seat import Attempt, Seat
 from grader.web.lti.classes import StoredClass, record_of, shown_attempts, work_of
 from grader.web.lti.sessions import COOKIE_FLAGS, Session
@@ -126,7 +126,9 @@ def _outcome(job: Job) -> str:
     )
 
 
-def _report_routes(tool: Tool, of_staff: Callable[..., Session], stored_class: _Classes) -> APIRouter:
+def _report_routes(
+    tool: Tool, of_staff: Callable[..., Session], stored_class: _Classes
+) -> APIRouter:
     routes = APIRouter()
     Staff = Annotated[Session, Depends(of_staff)]
 

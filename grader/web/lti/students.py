@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from grader.course.lateness import days_late
 from grader.course.policy import Policy
 from grader.reports.feedback import feedback_page
-from grader.web.desk.routes import Posted, download
+from grader.web.desk.exchange import Posted, download
 from grader.web.lti.kits import Kits
 from grader.web.lti.scores import gradebook_cell
 from grader.web.lti.sessions import Session
