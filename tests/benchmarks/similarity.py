@@ -106,11 +106,11 @@ def print_short_list(course, students):
     print(f"With nothing planted among {len(names)}, it lists:", ", ".join(listed) or "nothing")
 
 
-def whole_copies(students, sources, copy_of, at_once):
-    for start in range(0, len(sources), at_once):
-        chosen = sources[start : start + at_once]
-        copies = {f"copy of {name}": copy_of(name) for name in chosen}
-        yield students | copies, [(name, f"copy of {name}") for name in chosen]
+def whole_copies(students, copies, at_once):
+    for start in range(0, len(copies), at_once):
+        chosen = list(copies)[start : start + at_once]
+        added = {f"copy of {name}": copies[name] for name in chosen}
+        yield students | added, [(name, f"copy of {name}") for name in chosen]
 
 
 def partial_copies(students, sources, mixed, rng, rounds, at_once):
@@ -146,6 +146,7 @@ def trees_of(files):
 
 
 def disguised(trees, disguises, rng):
+    """It changes the trees too."""
     for tree in trees.values():
         for disguise in disguises:
             disguise(tree, rng)
@@ -163,28 +164,33 @@ def with_disguises(course, students, disguises):
     trees = (tree for files in course.starters for tree in trees_of(files).values())
     given = {line.strip() for tree in trees for line in ast.unparse(tree).splitlines()}
 
-    def report_whole(label, steps, form=tuple):
-        def copy_of(name):
-            return form(disguised(trees_of(students[name]), steps, rng))
-
-        report(label, course, whole_copies(students, sources, copy_of, 19))
-
     def report_partial(label, size):
         def mixed(source, host):
             trees, theirs = trees_of(students[host]), definitions(trees_of(students[source]))
             ours = definitions(trees)
-            for task in a_third({t: size(theirs[t]) for t in theirs if t in ours}, rng):
+            chosen = a_third({task: size(theirs[task]) for task in theirs if task in ours}, rng)
+            changed = {
+                name: tree
+                for name, tree in trees.items()
+                if definitions({name: tree}).keys() & chosen
+            }
+            for task in chosen:
                 vars(ours[task]).update(vars(theirs[task]))
-            return disguised(trees, disguises.values(), rng)
+            files = dict(students[host]) | dict(disguised(changed, disguises.values(), rng))
+            return tuple(files.items())
 
         report(label, course, partial_copies(students, sources, mixed, rng, 10, 10))
 
     def own_lines(node):
         return sum(line.strip() not in given for line in ast.unparse(node).splitlines())
 
-    for count, label in list(enumerate(disguises, 1))[1:]:
-        report_whole(f"up to {label}", list(disguises.values())[:count])
-    report_whole("all, in a notebook", disguises.values(), as_notebook)
+    copied = {name: trees_of(students[name]) for name in sources}
+    for label, disguise in disguises.items():
+        copies = {name: disguised(copied[name], [disguise], rng) for name in sources}
+        if label != "renamed":
+            report(f"up to {label}", course, whole_copies(students, copies, 19))
+    notebooks = {name: as_notebook(files) for name, files in copies.items()}
+    report("all, in a notebook", course, whole_copies(students, notebooks, 19))
     report_partial("a third of the lines", own_lines)
     report_partial("a third of the tasks", lambda _: 1)
 
@@ -212,7 +218,7 @@ def matlab():
 
     print("MATLAB")
     print_short_list(course, students)
-    report("whole", course, whole_copies(students, list(copies), copies.get, 4))
+    report("whole", course, whole_copies(students, copies, 4))
     report_partial("a third of the lines", lambda text: text.count("\n"))
     report_partial("a third of the tasks", lambda _: 1)
 
