@@ -71,7 +71,7 @@ def test_a_new_student_gets_from_the_zip_to_a_grade(released, tmp_path):
     write(tmp_path, {"class/first.zip": (kit / "parzen-submission.zip").read_bytes()})
 
     (kit / "parzen.py").write_text(RIGHT)
-    assert "18 of 18 tasks" in run(python, "check.py", cwd=kit)
+    assert "10 of 10 tasks + 8 of 8 bonus tasks" in run(python, "check.py", cwd=kit)
     assert "18 passed" in run(python, "-m", "pytest", cwd=kit)
     assert "Warning" not in run(python, "check.py", "--pack", cwd=kit)
     write(tmp_path, {"class/second.zip": (kit / "parzen-submission.zip").read_bytes()})
