@@ -6,6 +6,7 @@ The usual ways to spell one operation, such as `x * x` and `np.square(x)`, make 
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 #: A value's number in its graph. Its parts have lower numbers.
@@ -45,7 +46,9 @@ _SPELLINGS = """
     len length numel
     range arange xrange
     ravel flatten
-    zeros empty
+    zeros zeros_like empty empty_like nan NaN cell
+    % mod rem
+    floor fix
 """
 _STANDARD = {name: names[0] for names in map(str.split, _SPELLINGS.split("\n")) for name in names}
 #: They only change a value's type or container.
@@ -57,6 +60,11 @@ _POWERS = {"square": 2.0, "sqrt": 0.5, "reciprocal": -1.0}
 
 class TooLarge(Exception):
     """The code is far larger than a lab's, or nested far deeper."""
+
+
+@lru_cache(1024)
+def _spelled(number: float) -> str:
+    return f"{number + 0.0:.6g}"
 
 
 class Graph(Generic[_Place]):
@@ -83,13 +91,13 @@ class Graph(Generic[_Place]):
         return value
 
     def number(self, number: float) -> Value:
-        self.numbers[value := self.make(f"{number + 0.0:.6g}")] = number
+        self.numbers[value := self.make(_spelled(number))] = number
         return value
 
     def apply(self, name: str, *args: Value) -> Value:
         """An operator or a library's function, in its one standard form."""
         name = _STANDARD.get(name, name)
-        if not args:
+        if not args or name == "zeros":  # An empty array's size is spelled in too many ways.
             return self.make(name)
         if name in _CASTS:
             return args[0]
@@ -130,15 +138,26 @@ class Graph(Generic[_Place]):
                 return self.make("size", only, number(0))
             case "range", (end,):
                 return self.make("range", number(0), end)
-            case "zeros_like" | "ones_like" | "empty_like", (like, *_):
-                return apply(name.removesuffix("_like"), apply("shape", like))
-            case "reshape" | "zeros" | "ones", (*before, last) if self.labels[last] == "list":
+            case "full", (_, filling) if self.numbers.get(filling) == 0:
+                return apply("zeros")
+            case "ones_like", (like, *_):
+                return apply("ones", apply("shape", like))
+            case "reshape" | "ones", (*before, last) if self.labels[last] == "list":
                 return apply(name, *before, *self.parts[last])
             case "reshape", (whole, *sizes):
                 return self._reshaped(whole, sizes)
             case "expand_dims", (whole, axis):
                 return self.make("row" if self.numbers.get(axis) == 0 else "column", whole)
         return self.make(name, *args)
+
+    def stored(self, place: Value, value: Value) -> Value:
+        """An array, after one of its places is set. Filling a new one is a comprehension."""
+        whole, *indices = self.parts[place] or [place]
+        is_new = self.labels[whole] in ("zeros", "matrix")
+        labels = {self.labels[index] for index in indices}
+        if is_new and "each" in labels and labels <= {"each", ":", "1"}:
+            return self.make("each of", value)
+        return self.make("store", place, value)
 
     def reaching(self, results: Iterable[Value]) -> list[Value]:
         """The values that the results depend on, each after its parts. The rest is dead code."""

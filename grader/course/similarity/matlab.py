@@ -167,4 +167,4 @@ class MatlabTracer(Tracer):
             case "function_call" | "field_expression" if target:
                 # An array need not exist before its first element is set.
                 self.variables.setdefault(self.text_of(inner[0]), graph.make("matrix"))
-                self._assign(inner[0], graph.make("store", self.value(target), value))
+                self._assign(inner[0], graph.stored(self.value(target), value))

@@ -84,7 +84,7 @@ class PythonTracer(Tracer):
         super().__init__(program, closed, task)
         #: Modules, and what is taken from them.
         self._libraries: set[Value] = set()
-        self._constants: dict[Node, Value] = {}
+        self._meanings: dict[Node, Value] = {}
         #: It stands for the student's own classes, and for any object of one.
         self._own = self.graph.make("self")
 
@@ -232,22 +232,25 @@ class PythonTracer(Tracer):
         return value
 
     def _defined(self, definition: Syntax) -> Value:
+        if definition.node not in self._meanings:
+            self._meanings[definition.node] = self.graph.make("None")  # It may refer to itself.
+            self._meanings[definition.node] = self._meaning(definition)
+        return self._meanings[definition.node]
+
+    def _meaning(self, definition: Syntax) -> Value:
         node = definition.node
         if node.type == "class_definition":
             return self._own
         if node.type == "function_definition":
-            first = [name for name, _ in self.parameters(definition)[:1]]
-            is_bound = definition.owner and first in (["self"], ["cls"])
+            names = self.parameters(definition) if definition.owner else []
+            is_bound = [name for name, _ in names[:1]] in (["self"], ["cls"])
             return self.function(Closure(definition, {}, (self._own,) if is_bound else ()))
-        if node not in self._constants:
-            self._constants[node] = self.graph.make("None")  # In case that it refers to itself.
-            outside = self.variables, self.source, self.graph.here
-            self.variables, self.source = {}, definition.source
-            self.graph.here = Syntax(node, self.source)
-            self._constants[node] = self.value(node.child_by_field_name("right"))
-            self.variables, self.source, self.graph.here = outside
-            self.visited[definition] = None
-        return self._constants[node]
+        outside = self.variables, self.source, self.graph.here
+        self.variables, self.source, self.graph.here = {}, definition.source, definition
+        constant = self.value(node.child_by_field_name("right"))
+        self.variables, self.source, self.graph.here = outside
+        self.visited[definition] = None
+        return constant
 
     def _member(self, owner: Value, name: str) -> Value | None:
         """None for one of a computed value, such as an array's method."""
@@ -328,7 +331,7 @@ class PythonTracer(Tracer):
                 whole = inner[0]
                 while whole.type == "subscript":
                     whole = parts(whole)[0]
-                self._assign(whole, graph.make("store", self.value(target), value))
+                self._assign(whole, graph.stored(self.value(target), value))
             case "attribute" if self.value(inner[0]) == self._own:
                 self.variables[f".{self.text_of(inner[-1])}"] = value
             case kind if kind in _PATTERNS:

@@ -176,8 +176,13 @@ class Tracer(ABC):
         return graph.apply(name, *args)
 
     def note_effect(self, value: Value) -> None:
-        if self.graph.labels[value] not in _ONLY_TALK:
-            self.effects.append(value)
+        """It counts by its data alone, since colours, sizes and captions are free to change."""
+        graph = self.graph
+        if (label := graph.labels[value]) not in _ONLY_TALK:
+            data = (
+                a for a in graph.parts[value] if graph.parts[a] or "argument" in graph.labels[a]
+            )
+            self.effects.append(graph.make(label, *data))
 
     def on_any_arguments(self, closure: Closure) -> Value:
         count = len(self.parameters(closure.function)) - len(closure.bound)

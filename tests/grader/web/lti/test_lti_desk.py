@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from tests.browser import chromium  # noqa: F401
 from tests.commands import RIGHT_TOY, ROOT, grader, write
-from tests.grader.web.desk.desks import QUESTION, SUMS, dead_links, decide, work
+from tests.grader.course.similarity.classmates import ROUNDABOUT, disguised
+from tests.grader.web.desk.desks import QUESTION, SUMS, dead_links, decide, group_on, work
 from tests.grader.web.lti.platform import CLIENT_ID, Platform
 from tests.grader.web.running import TOY_ONLY, free_port, serve, until
 
@@ -129,3 +130,24 @@ def test_an_earlier_releases_database_opens_whole_and_a_course_can_be_forgotten(
             assert (b"Another course" in content, b"sum_for_mean" in content) == (True, False)
             grader("register", "--home", tmp_path, "--remove", "--client-id", CLIENT_ID)
             assert teacher.get("desk/").status_code == 403
+
+
+def test_staff_see_which_work_is_alike_in_their_own_course(lms):
+    sources = {"ann": ROUNDABOUT, "bob": disguised(ROUNDABOUT)} | dict.fromkeys("cdef", RIGHT_TOY)
+    for user, source in sources.items():
+        lms.launch(user, course="alike").upload(source)
+    lms.launch("gil", course="apart").upload(ROUNDABOUT)
+    until(lambda: len(lms.gradebook("alike")) == len(sources) and lms.gradebook("apart"))
+    own, other = (lms.launch("teacher", "staff", course) for course in ("alike", "apart"))
+    [pair] = re.findall(r"desk/pair\?pair=\w+", own.get("class/index.html").text)
+    assert "np.einsum" in re.sub("<[^>]*>", "", own.get(pair).text)
+    assert other.get(pair).status_code == 404
+    assert "Nothing stands out" in other.get("desk/alike").text
+    ann = lms.launch("ann", course="alike")
+    assert {ann.get(path).status_code for path in (pair, "desk/alike", "desk/similarity.csv")} == {
+        403
+    }
+
+    group = {"group": group_on(own.get("desk/alike").text)}
+    assert [each.post("desk/dismiss", data=group).status_code for each in (ann, own)] == [403, 303]
+    assert pair not in own.get("class/index.html").text
