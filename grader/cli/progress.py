@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from grader.reports.terminal import visible
-from grader.reports.wording import count, so_far, who
+from grader.reports.wording import Score, count, so_far, who
 
 if TYPE_CHECKING:
     from grader.course.batch import Batch, StudentUpdate
@@ -81,10 +81,9 @@ def _summary(updates: list["StudentUpdate"], batch: "Batch") -> Iterator[str]:
     if absent := sum(not update.is_present for update in updates):
         yield f"Kept from earlier runs, though not handed in here: {absent}."
     if scores := [result.score for result in results if result.score is not None]:
-        yield (
-            f"Scores out of {results[0].max_score:g}: lowest {min(scores):g}, "
-            f"median {statistics.median(scores):g}, highest {max(scores):g}."
-        )
+        totals = min(scores), statistics.median(scores), max(scores)
+        shown = (Score.of(total, results[0].max_score) for total in totals)
+        yield "Scores: lowest {}, median {}, highest {}.".format(*shown)
     for result, _, _, because, earlier in updates:
         if because:
             before, after = ("no grade" if s is None else f"{s:g}" for s in (earlier, result.score))

@@ -84,6 +84,7 @@ def class_page(
         home=home,
         alike=alike,
         name_of=name_of,
+        score_of=wording.Score.of,
         search={"plain": _PLAIN, "titles": {id: task.title for id, task in tally.tasks.items()}},
         scores=scores,
         median=statistics.median(scores) if scores else None,

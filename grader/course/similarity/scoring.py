@@ -132,8 +132,7 @@ class Scores:
         for start in range(0, present, _ROWS_AT_ONCE):
             rows = np.arange(start, min(start + _ROWS_AT_ONCE, present))
             scores = self.with_everyone(rows)
-            has_any = scores.max(axis=1) > 0
-            by_chance += np.sort(scores[has_any])[:, -_CHANCE_RANK:][:, 0].tolist()
+            by_chance += np.sort(scores)[:, -_CHANCE_RANK:][:, 0].tolist()
             at, others = np.nonzero(np.triu(scores, start + 1) >= LEAST_SCORE)
             found.append((rows[at], others, scores[at, others]))
         if not by_chance:

@@ -44,7 +44,8 @@ def read_ids(path: Path, known: Collection[str]) -> IdMap:
     """Read the `--ids` file. Its first row is a header if it holds none of the `known` ids.
 
     A further column could hold anything, such as a group's number that happens to be somebody's
-    id. So it is read only under a header like the second column's: `member 1,member 2`.
+    id. So it is read only under a header like the second column's, as in
+    `member 1,member 2`, or if it can only hold the further members of a few teams.
     """
     table = find_table(read_text(path), lambda cells: sum(map(bool, cells)) > 1)
     if table is None:
@@ -52,6 +53,8 @@ def read_ids(path: Path, known: Collection[str]) -> IdMap:
     rows = [list(map(_normal_id, row.cells)) for row in (table.header, *table.rows)]
     header = {} if set(map(_normal_id, known)).intersection(rows[0]) else dict(enumerate(rows[0]))
     used = {at for row in rows for at, text in enumerate(row) if at and text}
+    if _has_a_few_teams(header, rows[1:]):
+        used = {1}
     labels = {re.sub(r"[\W\d_]", "", header.get(at, "")) for at in used}
     if len(labels) > 1 or "download" in labels or (len(used) > 1 and "" in labels):
         raise GraderError(
@@ -63,6 +66,15 @@ def read_ids(path: Path, known: Collection[str]) -> IdMap:
     for first, *others in rows:
         ids[first] += filter(None, others)
     return dict(ids)
+
+
+def _has_a_few_teams(header: dict[int, str], rows: list[list[str]]) -> bool:
+    """Whether only some rows go on past `download,gradebook`, and with ids that are all new."""
+    ids = [id for row in rows for id in row[1:] if id]
+    is_plain = [*filter(None, header.values())] == ["download", "gradebook"] and bool(header[1])
+    return (
+        is_plain and len(set(ids)) == len(ids) and any(r[0] and not any(r[2:]) for r in rows if r)
+    )
 
 
 def match(layout: Layout, submissions: Mapping[str, Named], ids: IdMap) -> Matches:

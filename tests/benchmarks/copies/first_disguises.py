@@ -99,7 +99,8 @@ def with_temporaries(tree, rng):
         for at in reversed(range(len(block))):
             if isinstance(block[at], ast.Assign | ast.AugAssign | ast.Return) and block[at].value:
                 before = []
-                Splitter().generic_visit(block[at].value)
+                if not isinstance(block[at].value, _SCOPES):
+                    Splitter().generic_visit(block[at].value)
                 block[at:at] = before
 
 

@@ -237,7 +237,8 @@ def test_a_column_of_other_numbers_is_not_taken_for_ids(export, tmp_path, header
     ids = write(tmp_path, {"ids.csv": f"{header}\n77,4021,4023"}) / "ids.csv"
     with pytest.raises(GraderError, match="delete the columns"):
         export(CANVAS.format(*EMPTY), "--ids", ids, scores={"77": 5})
-    for team in "download,member 1,member 2\n77,4021,4023", "77,4021,\n77,4023,":
+    a_few_teams = "download,gradebook\n76,900417\n77,4021,4023"
+    for team in "download,member 1,member 2\n77,4021,4023", "77,4021,\n77,4023,", a_few_teams:
         ids.write_text(team)
         assert export(CANVAS.format(*EMPTY), "--ids", ids, scores={})[0] == CANVAS.format(
             20, "", 20

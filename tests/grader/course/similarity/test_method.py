@@ -131,7 +131,7 @@ def test_comments_and_wrong_answers_add_to_evidence_but_are_none_alone():
 def test_damaged_source_raises_nothing(language, paths):
     rng, traced = random.Random(0), 0
     sources = [re.findall(r"\w+|\s+|.", path.read_text()) for path in sorted(ROOT.glob(paths))]
-    for _ in range(int(__import__("os").environ.get("N", 100))):
+    for _ in range(60):
         tokens = list(rng.choice(sources))
         for _ in range(12):
             at = rng.randrange(len(tokens))

@@ -63,7 +63,7 @@ def test_a_pair_opens_side_by_side_with_its_counts(graded, open_page):  # noqa: 
     )
     marked = page.locator(".few", has_text="order = np.argsort")
     expect(marked.locator("b")).to_have_text(["1", "1"])
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE
 
 
 def test_a_dismissal_outlasts_a_regrade_but_not_a_new_member(folder):
