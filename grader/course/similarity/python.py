@@ -85,6 +85,8 @@ class PythonTracer(Tracer):
         #: Modules, and what is taken from them.
         self._libraries: set[Value] = set()
         self._meanings: dict[Node, Value] = {}
+        #: Each function with the names that it gives a new meaning with `=`.
+        self._reassigned: set[tuple[Node, str]] = set()
         #: It stands for the student's own classes, and for any object of one.
         self._own = self.graph.make("self")
 
@@ -214,7 +216,10 @@ class PythonTracer(Tracer):
                 return self.function(Closure(Syntax(node, self.source), self.variables))
             case "assignment" | "named_expression":
                 value = self.value(get("right") or get("value"))
-                self._assign(get("left") or get("name"), value)
+                self._assign(target := get("left") or get("name"), value)
+                self._reassigned.update(
+                    (function, self.text_of(target)) for function in self.calling[-1:]
+                )
                 return value
         if kind in _COMPREHENSIONS:
             return self._comprehension(node)
@@ -303,11 +308,11 @@ class PythonTracer(Tracer):
         self, closure: Closure, syntax: list[Node], args: list[Value], keywords: Variables
     ) -> Value:
         result, variables = self.follow(closure, args, keywords)
-        if self.graph.labels[result] == "None":  # So it is there to change its arguments.
-            names = [name for name, _ in self.parameters(closure.function)]
-            for node, name in zip(syntax, names[len(closure.bound) :], strict=False):
-                if node.type == "identifier":
-                    self._assign(node, variables[name])
+        names = [name for name, _ in self.parameters(closure.function)][len(closure.bound) :]
+        for node, name in zip(syntax, names, strict=False):
+            # The function may have changed the caller's array in place.
+            if node.type == "identifier" and (closure.function.node, name) not in self._reassigned:
+                self._assign(node, variables[name])
         return result
 
     def _call_for_its_effect(self, node: Node) -> None:

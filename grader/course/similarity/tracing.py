@@ -58,7 +58,8 @@ class Tracer(ABC):
         #: Every function that was followed, the task's own first.
         self.visited: dict[Syntax, None] = {}
         self._closed = closed
-        self._calling: list[Node] = []
+        #: The functions that are being followed, the innermost last.
+        self.calling: list[Node] = []
 
     @abstractmethod
     def results(self) -> list[Value]:
@@ -199,17 +200,17 @@ class Tracer(ABC):
         for name, default in self.parameters(function):
             value = next(given, keywords.get(name))
             own[name] = self.value(default) if value is None else value
-        if function.node in self._calling:
+        if function.node in self.calling:
             result = graph.make("itself", *own.values())
-        elif self._calling and function.node in self._closed:
+        elif self.calling and function.node in self._closed:
             result = graph.make(f"task {self._closed[function.node]}", *own.values())
         else:
             self.visited[function] = None
             self.variables = closure.variables | own
             self.variables.pop(RESULT, None)
-            self._calling.append(function.node)
+            self.calling.append(function.node)
             result, own = self.returned(function.node), self.variables
-            self._calling.pop()
+            self.calling.pop()
         self.variables, self.source, graph.here = outside
         return result, own
 

@@ -63,8 +63,8 @@ def listed(readings, starter=None, wrong_answers=()):
         (
             "python",
             "x[y] = 0\nreturn x",
-            "def clear(at, a):\n a[at] = 0\nif y is None:\n raise ValueError\n"
-            "clear(y, x)\nprint(x.sum())\nreturn x",
+            "def clear(at, a):\n a[at] = 0\n at = 1\n return at\nif y is None:\n raise ValueError\n"
+            "z = clear(y, x)\nprint(x.sum())\nreturn x",
             "x[y] = 1\nreturn x",
         ),
         ("matlab", "r = (x - y).^2;", "d = bsxfun(@minus, x, y);\nr = d .* d;", "r = (x + y).^2;"),
