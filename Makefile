@@ -5,8 +5,17 @@ BIN = $(VENV)/bin
 
 .PHONY: demo test lint bench bench-all
 
+DEMO ?= build/demo
+DEMO_EXAMPLES = all_right.py half_finished.ipynb patches_allclose.py \
+    priors_left_out.zip same_oddity_notebook.ipynb two_slips variance_for_sigma.py
+
+# One submission is held on purpose, and held work makes the grader exit with 1.
 demo: $(VENV)/installed
-	$(BIN)/grader grade parzen assignments/parzen/examples --out build/demo
+	@mkdir -p $(DEMO)-class
+	@cp -R assignments/parzen/demo/*.py $(DEMO_EXAMPLES:%=assignments/parzen/examples/%) $(DEMO)-class
+	@$(BIN)/grader grade parzen $(DEMO)-class --out $(DEMO) || test $$? = 1
+	@printf '\nOpen $(DEMO)/index.html. Then settle the held work and mark the shared mistake:\n'
+	@printf '    $(BIN)/grader mark $(DEMO)\n'
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile

@@ -106,3 +106,16 @@ def test_busy_cores_change_no_grade(graded, tmp_path):
             other.kill()
             other.wait()
     assert results_in(tmp_path) == results_in(quiet)
+
+
+def test_the_demo_shows_held_work_a_group_a_slip_and_a_copy(tmp_path):
+    out = tmp_path / "demo"
+    command = ["make", "-o", f"{sys.prefix}/installed", "demo", f"VENV={sys.prefix}", f"DEMO={out}"]
+    printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert f"bin/grader mark {out}\n" in printed
+    results = results_in(out)
+    assert [id for id, result in results.items() if result["score"] is None] == ["missing_package"]
+    mistakes = [result["tasks"]["my_parzen"]["mistakes"] for result in results.values()]
+    assert mistakes.count(["variance_for_sigma"]) == 2
+    assert results["same_oddity_notebook"]["tasks"]["compute_Lh"]["slips"]
+    assert (out / "similarity.csv").read_text().split()[1].startswith("all_right,renamed_copy,")

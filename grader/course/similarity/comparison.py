@@ -1,5 +1,6 @@
 """A class, compared: the pairs that stand out, and the code behind each."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -93,24 +94,20 @@ def _excerpts(task: Traced, others: Mapping[int, int]) -> list[Excerpt]:
         for number in statement.line_numbers[:_MOST_LINES]:
             place = statement.source, number
             marks[place] = min(count, marks.get(place, count))
-    shown: dict[Source, set[int]] = defaultdict(set)
-    room = _MOST_LINES
+    excerpts: list[Excerpt] = []
+    shown: set[tuple[Source, int]] = set()
     for function in task.functions:
-        docstring = _docstring_lines(function)
-        numbers = [number for number in function.line_numbers if number not in docstring][:room]
-        shown[function.source].update(numbers)
-        room -= len(numbers)
-    return [
-        Excerpt(
-            source.origin,
-            [
-                Line(n, source.lines[n - 1][:_LONGEST_LINE], marks.get((source, n)))
-                for n in sorted(numbers)
-            ],
-        )
-        for source, numbers in shown.items()
-        if numbers
-    ]
+        source, docstring = function.source, _docstring_lines(function)
+        # A nested function has been shown with the one around it.
+        new = (n for n in function.line_numbers if n not in docstring and (source, n) not in shown)
+        numbers = list(itertools.islice(new, _MOST_LINES - len(shown)))
+        shown.update((source, n) for n in numbers)
+        lines = [
+            Line(n, source.lines[n - 1][:_LONGEST_LINE], marks.get((source, n))) for n in numbers
+        ]
+        if lines:
+            excerpts.append(Excerpt(source.origin, lines))
+    return excerpts
 
 
 def _docstring_lines(function: Syntax) -> range:

@@ -56,7 +56,7 @@ def test_copies_are_listed_and_nothing_of_it_reaches_a_student(graded):
 
 def test_a_pair_opens_side_by_side_with_its_counts(graded, open_page):  # noqa: F811
     page = open_page(graded / "out/index.html", PHONE)
-    expect(page.locator("#alike")).to_contain_text("1 group stands out among 15 submissions")
+    expect(page.locator("#alike")).to_contain_text("1 group stands out among 15 submissions with")
     page.get_by_role("link", name="=bob and ann").click()
     expect(page.get_by_role("listitem")).to_have_text(
         "“Kahan's trick keeps the lost digits apart <b>here</b>” only these two"
