@@ -98,10 +98,11 @@ def open_service(home: Path) -> "Service":
 
 
 def _start_worker(stack: ExitStack, service: "Service", jobs: int | None, trust: bool) -> None:
-    from grader.web.service.worker import Worker
+    from grader.web.service.worker import MOST_SET_ASIDE, Worker
 
     secrets = [path for each in service.labs.values() for path in (each.lab.folder, each.data)]
     started = Worker(
         service, lambda kept: kept.enter_context(launcher_for(trust, service.home, *secrets))
     )
-    stack.enter_context(started.running(jobs or cores()))
+    # Unconfined code is timed by the clock, so sharing a core could change its score.
+    stack.enter_context(started.running(jobs or cores(), 0 if trust else MOST_SET_ASIDE))

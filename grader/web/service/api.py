@@ -4,7 +4,6 @@ from importlib.metadata import version
 from typing import Annotated, Any
 
 import msgspec
-import sqlalchemy as sql
 from fastapi import APIRouter, FastAPI, File, Form, Header, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse, JSONResponse
 
@@ -31,8 +30,8 @@ def api_app(service: Service) -> FastAPI:
 
     @app.get("/health", openapi_extra={"security": []})
     def health() -> dict[str, str]:
-        """Answers 200 while the database does."""
-        service.database.row(sql.select(1))
+        """Answers 503 with the reason if a disk is full or the database is down."""
+        service.require_health()
         return {"status": "ok"}
 
     @app.exception_handler(Declined)

@@ -2,17 +2,18 @@
 
 import logging
 import os
-from collections.abc import Callable
+import shutil
+import tempfile
 from pathlib import Path
 
 import httpx
-from huey import Huey, RedisHuey, SqliteHuey
-from huey.serializer import JSONSerializer
+import sqlalchemy as sql
+from huey.storage import BaseStorage, RedisStorage, SqliteStorage
 
 from grader import Assignment
 from grader.errors import GraderError
 from grader.web.service.database import Database
-from grader.web.service.jobs import Jobs
+from grader.web.service.jobs import Declined, Jobs
 from grader.web.service.settings import LabSettings, read_settings
 
 REQUEST_SECONDS = 10
@@ -30,17 +31,25 @@ class Service:
         self.database = Database(url)
         self.queue = self._open_queue()
         self.http = httpx.Client(timeout=REQUEST_SECONDS)
-        #: Set by a worker, in the processes that have one.
-        self.grade: Callable[[str], None] | None = None
-        self._task = self.queue.task(name="grade")(self._dispatch)
         self.jobs = Jobs(self.database, self.settings, self._enqueue)
 
-    def _open_queue(self) -> Huey:
-        options = {"results": False, "serializer": JSONSerializer()}
-        if not (url := os.environ.get("GRADER_REDIS_URL")):
-            return SqliteHuey("grader", filename=self._private("queue.db"), fsync=False, **options)
+    def require_health(self) -> None:
+        """Raises `Declined` unless an upload could be stored and graded now."""
+        # An upload is on disk twice for a moment, as in SQLite's log and in its database.
+        needed = 2 * self.settings.largest_upload_mb * 2**20
+        for name, folder in (("home", self.home), ("temporary", tempfile.gettempdir())):
+            if shutil.disk_usage(folder).free < needed:
+                raise Declined(503, f"The disk that holds the {name} folder is full.")
         try:
-            return RedisHuey("grader", url=url, **options)
+            self.database.row(sql.select(1))
+        except sql.exc.OperationalError as error:
+            raise Declined(503, "The database does not answer.") from error
+
+    def _open_queue(self) -> BaseStorage:
+        if not (url := os.environ.get("GRADER_REDIS_URL")):
+            return SqliteStorage("grader", filename=self._private("queue.db"), fsync=False)
+        try:
+            return RedisStorage("grader", url=url)
         except ValueError as error:
             raise GraderError("GRADER_REDIS_URL must look like redis://HOST:PORT/0.") from error
 
@@ -57,12 +66,8 @@ class Service:
         (self.home / name).touch(mode=0o600)
         return str(self.home / name)
 
-    def _dispatch(self, id: str) -> None:
-        assert self.grade
-        self.grade(id)
-
     def _enqueue(self, id: str) -> None:
         try:
-            self._task(id)
+            self.queue.enqueue(id.encode())
         except Exception as error:  # The job is stored, and the sweeper will queue it again.
             _log.warning("Job %s is not queued yet: %s", id, error)

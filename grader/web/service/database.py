@@ -60,6 +60,8 @@ jobs = Table(
     # What the grader found, before the policy and the decisions. Only staff may see it.
     Column("found", LargeBinary),
     Column("graded_at", Double),
+    # So that a list of attempts need not load the uploads.
+    Column("file_names", Text, nullable=False, server_default=""),
     # A decision bears on it that its result does not follow yet.
     Column("is_stale", Boolean, nullable=False, server_default=sql.false(), index=True),
     # The policy counts the best attempt, and this is not it.
@@ -132,12 +134,14 @@ def gist_of(result: bytes) -> str:
 
 
 def _add_the_desk(connection: Connection) -> None:
-    added = [jobs.c[name] for name in ("found", "graded_at", "is_stale", "is_passed_over")]
+    added = jobs.c["found", "graded_at", "file_names", "is_stale", "is_passed_over"]
     for column in (*added, deliveries.c.gist, deliveries.c.is_update):
         definition = sql.schema.CreateColumn(column).compile(connection)
         connection.exec_driver_sql(f"ALTER TABLE {column.table.name} ADD COLUMN {definition}")
     connection.exec_driver_sql("CREATE INDEX ix_jobs_is_stale ON jobs (is_stale)")
     metadata.create_all(connection, [actions, assignments])
+    upload_name = sql.select(uploads.c.name).where(uploads.c.job == jobs.c.number)
+    connection.execute(jobs.update().values(file_names=upload_name.scalar_subquery()))
     # Or a regrade would send every score again, over grades that were changed in the LMS.
     for key, job in connection.execute(sql.select(deliveries.c.key, deliveries.c.job)).all():
         if result := connection.scalar(sql.select(jobs.c.result).filter_by(number=job)):
@@ -174,8 +178,8 @@ class Database:
             _with_driver(url),
             hide_parameters=True,  # Or a logged error could quote a key.
             pool_pre_ping=True,
-            pool_size=20,
-            max_overflow=60,
+            pool_size=4,  # Each connection that is kept may still hold a copy of its last upload.
+            max_overflow=76,
         )
         self._is_sqlite = self._engine.dialect.name == "sqlite"
         if self._is_sqlite:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import secrets
 import time
 import zipfile
@@ -19,12 +20,15 @@ from grader.intake.entries import Entry
 from grader.intake.files import Files, read_entries
 from grader.model.results import Result
 from grader.web.service.database import Database, Job, deliveries, gist_of, jobs, uploads
+from grader.web.service.gate import NOT_STORED
 from grader.web.service.outbox import Destination, post
 from grader.web.service.settings import Settings
 
 UNFINISHED = ("queued", "running")
 #: The name under which several files of one upload are stored.
 SEVERAL_FILES = "files.zip"
+
+_log = logging.getLogger("grader")
 
 
 class Declined(GraderError):
@@ -46,6 +50,12 @@ class NewJob:
     idempotency_key: str | None = None
     destination: Destination | None = None
 
+    def file_names(self) -> str:
+        if self.file_name == SEVERAL_FILES:
+            with suppress(*DAMAGED):  # A student's own file may have that name.
+                return ", ".join(zipfile.ZipFile(io.BytesIO(self.content)).namelist())[:300]
+        return self.file_name
+
     def digest(self) -> str:
         request = (self.lab, self.assignment, self.student, self.file_name)
         return hashlib.sha256(msgspec.json.encode(request) + self.content).hexdigest()
@@ -63,7 +73,17 @@ class Jobs:
             raise Declined(
                 422, f"There is no such lab. Give one of: {', '.join(self._settings.labs)}."
             )
-        id, digest = secrets.token_hex(16), new.digest()
+        try:
+            job = self._store(new)
+        except sql.exc.OperationalError as error:  # The disk is full, or the database is down.
+            _log.error("An upload could not be stored: %s", error.orig)
+            raise Declined(503, NOT_STORED) from error
+        if job.id in self._first_in_line(jobs.c.student == new.student):
+            self._enqueue(job.id)
+        return job
+
+    def _store(self, new: NewJob) -> Job:
+        digest = new.digest()
         with self._database.writing() as connection:
             keyed = jobs.select().filter_by(idempotency_key=new.idempotency_key)
             if new.idempotency_key and (earlier := connection.execute(keyed).first()):
@@ -72,11 +92,12 @@ class Jobs:
                 return earlier
             self._require_room(connection, new)
             values = {
-                "id": id,
+                "id": secrets.token_hex(16),
                 "lab": new.lab,
                 "assignment": new.assignment,
                 "student": new.student,
                 "name": new.name,
+                "file_names": new.file_names(),
                 "created_at": time.time(),
                 "idempotency_key": new.idempotency_key or None,
                 "request_digest": digest,
@@ -87,7 +108,6 @@ class Jobs:
             job: Job = connection.execute(jobs.insert().values(values).returning(jobs)).one()
             upload = {"job": job.number, "name": new.file_name, "content": new.content}
             connection.execute(uploads.insert().values(upload))
-        self._enqueue(id)
         return job
 
     def find(self, id: str) -> Job | None:
@@ -112,8 +132,7 @@ class Jobs:
         self._database.write(_while_held(job).values(held_until=self._lease_end()))
 
     def give_back(self, job: Job) -> None:
-        self._database.write(_while_held(job).values(state="queued", held_until=self._lease_end()))
-        self._enqueue(job.id)
+        self._requeue(_while_held(job))
 
     def finish(
         self,
@@ -135,6 +154,8 @@ class Jobs:
                 post(connection, destination.key or job.id, job.number)
             else:
                 post_counted(connection, job)
+        for id in self._first_in_line(jobs.c.student == job.student):
+            self._enqueue(id)
         return True
 
     def regrade(self, assignment: str) -> None:
@@ -142,32 +163,33 @@ class Jobs:
         finished = jobs.update().where(
             jobs.c.assignment == assignment, jobs.c.state.not_in(UNFINISHED)
         )
-        with self._database.writing() as connection:
-            queued = finished.values(state="queued", tries=0, held_until=self._lease_end())
-            ids = connection.scalars(queued.returning(jobs.c.id)).all()
-        for id in ids:
-            self._enqueue(id)
+        self._requeue(finished.values(tries=0))
 
     def attempts(self, assignment: str, student: str) -> list[tuple[Job, str]]:
         """In order, each with the names of its files."""
-        several = sql.case((uploads.c.name == SEVERAL_FILES, uploads.c.content))
-        own = (
-            sql.select(jobs, uploads.c.name.label("file_name"), several.label("several"))
-            .join_from(jobs, uploads)
-            .where(jobs.c.assignment == assignment, jobs.c.student == student)
-        )
-        rows = self._database.rows(own.order_by(jobs.c.number))
-        return [(row, _names_in(row.several) or row.file_name) for row in rows]
+        own = jobs.select().filter_by(assignment=assignment, student=student)
+        return [(job, job.file_names) for job in self._database.rows(own.order_by(jobs.c.number))]
 
     def sweep(self, *, queue_is_empty: bool) -> None:
-        """Queue again what a dead worker held, and what a lost message would leave waiting."""
+        """Queues again the jobs of dead workers, and those whose message the queue has lost."""
         states = UNFINISHED if queue_is_empty else ("running",)
         lapsed = jobs.update().where(jobs.c.state.in_(states), jobs.c.held_until < time.time())
+        self._requeue(lapsed)
+
+    def _requeue(self, update: sql.Update) -> None:
         with self._database.writing() as connection:
-            requeued = lapsed.values(state="queued", held_until=self._lease_end())
-            ids = connection.scalars(requeued.returning(jobs.c.id)).all()
-        for id in ids:
-            self._enqueue(id)
+            queued = update.values(state="queued", held_until=self._lease_end())
+            ids = set(connection.scalars(queued.returning(jobs.c.id)))
+        for id in self._first_in_line():
+            if id in ids:
+                self._enqueue(id)
+
+    def _first_in_line(self, *conditions: sql.ColumnElement[bool]) -> list[str]:
+        """Each student's oldest unfinished job. Only these are queued, so students take turns."""
+        oldest = sql.select(sql.func.min(jobs.c.number)).group_by(jobs.c.student)
+        oldest = oldest.where(jobs.c.state.in_(UNFINISHED), *conditions)
+        first = sql.select(jobs.c.id).where(jobs.c.number.in_(oldest)).order_by(jobs.c.number)
+        return [row.id for row in self._database.rows(first)]
 
     def _lease_end(self) -> float:
         return time.time() + self._settings.lease_seconds
@@ -227,12 +249,6 @@ def post_counted(connection: sql.Connection, job: Job) -> None:
     if counted and counted.result and counted.destination:
         key = msgspec.convert(counted.destination, Destination).key or counted.id
         post(connection, key, counted.number, gist_of(counted.result))
-
-
-def _names_in(archive: bytes | None) -> str:
-    with suppress(*DAMAGED):
-        return ", ".join(zipfile.ZipFile(io.BytesIO(archive or b"")).namelist())[:300]
-    return ""
 
 
 def counting(attempts: Iterable[Job]) -> Job | None:

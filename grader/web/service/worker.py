@@ -3,12 +3,11 @@
 import logging
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
-
-from huey.consumer import Worker as QueueReader
 
 from grader.course.grading import Grader
 from grader.intake.submission import Submission
@@ -27,6 +26,10 @@ from grader.web.service.outbox import Outbox, Sender
 #: A fault of the grader, or a dead worker, uses up one.
 MOST_TRIES = 5
 SENDING_THREADS = 4
+#: A job that has run for this long lets the next one start beside it.
+SLOW_SECONDS = 2
+#: So many slow jobs may run beside the others. Each takes memory, so there is a limit.
+MOST_SET_ASIDE = 4
 _POLL_SECONDS, _OUTBOX_POLL_SECONDS = 0.02, 0.25
 
 _STILL_THE_STARTER = Hold("nothing", "Nothing to grade was found: no function is written yet.")
@@ -44,19 +47,26 @@ class Worker:
         self._plans = {name: offered.plan(seed) for name, offered in service.labs.items()}
         self._launcher.check()
         self._settler = Settler(service)
-        service.grade = self._work_on
+        #: When each thread that is grading took its job.
+        self._busy_since: dict[threading.Thread, float] = {}
+        self._taking, self._a_job_ended = threading.Lock(), threading.Event()
 
     @contextmanager
-    def running(self, threads: int) -> Iterator[None]:
-        """A job that is cut short by the end goes back to the queue."""
+    def running(self, at_once: int, most_set_aside: int) -> Iterator[None]:
+        """Grades in threads. A job that is cut short by the end goes back to the queue.
+
+        A job that turns out slow is set aside: it runs on, but no longer counts among `at_once`.
+        That changes no score, since the sandbox counts CPU time.
+        """
         service = self._service
         senders: dict[str, Sender] = {
             "callback": partial(send_callback, service),
             "score": ScoreSender(service),
         }
         outbox = Outbox(service.database, senders, service.settings.lease_seconds)
-        reading = (service.queue, self._stopping, _POLL_SECONDS, _POLL_SECONDS, 1)
-        steps = [QueueReader(*reading).loop for _ in range(threads)]
+        steps: list[Callable[[], None]] = [partial(self._grade_next, at_once)] * (
+            at_once + most_set_aside
+        )
         steps += [partial(self._send, outbox)] * SENDING_THREADS + [self._sweep, self._settle]
         started = [threading.Thread(target=self._repeat, args=[s], daemon=True) for s in steps]
         for thread in started:
@@ -87,13 +97,32 @@ class Worker:
         self._stopping.wait(0.002 if self._settler.settle_next() else _OUTBOX_POLL_SECONDS)
 
     def _sweep(self) -> None:
-        self._service.jobs.sweep(queue_is_empty=not self._service.queue.pending_count())
+        self._service.jobs.sweep(queue_is_empty=not self._service.queue.queue_size())
         self._stopping.wait(self._service.settings.lease_seconds / 4)
 
-    def _work_on(self, id: str) -> None:
-        jobs = self._service.jobs
-        if (job := jobs.claim(id)) is None:
-            return
+    def _grade_next(self, at_once: int) -> None:
+        with self._taking:
+            if not (job := self._take_job(at_once)):
+                return
+            self._busy_since[threading.current_thread()] = time.monotonic()
+        try:
+            self._work_on(job)
+        finally:
+            del self._busy_since[threading.current_thread()]
+            self._a_job_ended.set()
+
+    def _take_job(self, at_once: int) -> Job | None:
+        while not self._stopping.is_set():
+            self._a_job_ended.clear()
+            ages = [time.monotonic() - since for since in self._busy_since.copy().values()]
+            has_room = sum(age < SLOW_SECONDS for age in ages) < at_once
+            if has_room and (id := self._service.queue.dequeue()):
+                return self._service.jobs.claim(bytes(id).decode())
+            self._a_job_ended.wait(_POLL_SECONDS)
+        return None
+
+    def _work_on(self, job: Job) -> None:
+        jobs, id = self._service.jobs, job.id
         with renewing(partial(jobs.renew, job), self._service.settings.lease_seconds):
             found = self._grade(job)
         if found.may_pass and (job.tries < MOST_TRIES or self._stopping.is_set()):

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 import httpx
 
@@ -52,6 +53,12 @@ class Running:
     def url(self):
         return re.search(r"http://[\d.]+:\d+", self.log)[0]
 
+    @property
+    def peak_mb(self):
+        """The most memory that it has held at once."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
     def client(self, token=TOKEN):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
@@ -78,9 +85,9 @@ def submit(client, source, student="s", name="a.py", lab="toy", **headers):
     return client.post("/api/jobs", data=form, files={"file": (name, source)}, headers=headers)
 
 
-def finished(client, id):
+def finished(client, id, seconds=90):
     def ended():
         job = client.get(f"/api/jobs/{id}").json()
         return job if job["state"] in ("done", "failed") else None
 
-    return until(ended)
+    return until(ended, seconds)

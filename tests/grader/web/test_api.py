@@ -117,7 +117,7 @@ def test_a_job_for_a_withdrawn_lab_waits_between_tries_and_then_fails(tmp_path):
     withdrawn = Settings(labs={"old": LabSettings()}, lease_seconds=0)
     store = database.Database(f"sqlite:///{tmp_path}/service.db")
     jobs = Jobs(store, withdrawn, lambda _: None)
-    waiting, last = (jobs.submit(NewJob("old", "s", "a.py", b"")).id for _ in range(2))
+    waiting, last = (jobs.submit(NewJob("old", name, "a.py", b"")).id for name in "ab")
     store.write(database.jobs.update().filter_by(id=last).values(tries=MOST_TRIES - 1))
     with serve(tmp_path, f"lease_seconds = 600\n{TOY_ONLY}") as running, running.client() as api:
         job = finished(api, last)

@@ -1,6 +1,8 @@
 """The races that a burst only sometimes hits, each made certain."""
 
+import random
 import time
+from collections import deque
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.model.results import Result
 from grader.web.service.database import Database
+from grader.web.service.database import jobs as table
 from grader.web.service.jobs import Jobs, NewJob, counting
 from grader.web.service.outbox import Destination, Outbox
 from grader.web.service.settings import LabSettings, Settings
@@ -40,6 +43,27 @@ def test_a_worker_that_lost_its_lease_stores_nothing(database):
     assert jobs.finish(successor, replace(RESULT, score=2))
     assert jobs.claim(stalled.id) is None
     assert jobs.find(stalled.id).score == 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_students_take_turns_and_every_job_is_graded_in_its_students_order(database, seed):
+    rng, queue = random.Random(seed), deque()
+    jobs = Jobs(database, Settings(labs={"toy": LabSettings()}), queue.append)
+    waiting, running = {student: [] for student in "abcd"}, []
+    while (is_open := len(database.rows(table.select())) < 30) or queue or running:
+        step = rng.choice(["submit"] * is_open + ["claim"] * bool(queue) + ["end"] * bool(running))
+        if step == "submit":
+            student = rng.choice("aaaabcd")
+            waiting[student].append(jobs.submit(NewJob("toy", student, "a.py", b"")).id)
+        elif step == "claim":
+            running.append(jobs.claim(queue.popleft()))
+        elif (job := running.pop(rng.randrange(len(running)))) and rng.random() < 0.2:
+            jobs.give_back(job)
+        else:
+            assert jobs.finish(job, RESULT)
+            assert waiting[job.student].pop(0) == job.id
+        in_hand = [*queue, *(job.id for job in running)]
+        assert sorted(in_hand) == sorted(own[0] for own in waiting.values() if own)
 
 
 def test_only_newer_attempts_are_sent_even_if_one_finishes_during_a_send(database):
