@@ -34,6 +34,7 @@ TRIAL_SECONDS = 20
 #: The least that any submission needs. The first product of matrices maps a large buffer.
 _TRIAL = b"""
 import numpy
+open(numpy.__file__).close()  # Under /mnt/c in WSL, only what is already imported would work.
 numpy.save("product", numpy.ones((128, 128)) @ numpy.ones((128, 128)))
 def trial(): return 1
 """
@@ -43,11 +44,9 @@ _START_UP_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE
 
 class SandboxUnavailable(GraderError):
     def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"Student code cannot be confined on this machine: {cause}. Use Linux 5.13 or later "
-            "with Landlock and libseccomp (WSL 2 or a container will do), or pass "
-            "--trust-submissions to run the code with all of your own rights."
-        )
+        from grader.run.sandbox.machine import way_out
+
+        super().__init__(f"Student code cannot be confined on this machine: {cause}.\n{way_out()}")
 
 
 class Sandbox:
