@@ -54,7 +54,7 @@ function [json, cost] = encoded(shape)
       json = sprintf('{"type":"field","x":%s,"y":%s,"z":%s,"cell":[%.17g,%.17g]}', ...
         grids{:}, min(shape.cell, realmax));
     case 'contours'
-      levels = unique(shape.level(isfinite(shape.level)));
+      levels = unique(shape.level(isfinite(shape.level)))(:).';  % A row, even if it is empty.
       pieces = {};
       cost = [1 0];
       for level = levels(evenly(numel(levels), 48))
