@@ -40,8 +40,8 @@ def serve(
     service = open_service(home)
     import uvicorn
 
+    from grader.web.service.app import web_app
     from grader.web.service.settings import api_token
-    from grader.web.service.web import web_app
 
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with ExitStack() as stack:
@@ -85,16 +85,12 @@ def worker(
 def open_service(home: Path) -> "Service":
     if not all(map(importlib.util.find_spec, ("huey", "jwt", "sqlalchemy"))):
         raise GraderError("The service needs its extra. In the clone, run: pip install '.[server]'")
-    from grader.web.service.callback import callback_secret
     from grader.web.service.core import Service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("grader").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    service = Service(home)
-    if service.settings.callback_url:
-        callback_secret()
-    return service
+    return Service(home)
 
 
 def _start_worker(stack: ExitStack, service: "Service", jobs: int | None, trust: bool) -> None:

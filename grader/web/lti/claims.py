@@ -61,7 +61,7 @@ class Launch(Struct, kw_only=True):
 
     @property
     def is_staff(self) -> bool:
-        """In this course. A role at the institution says nothing about that."""
+        """Whether they teach this course. A role at the institution does not count."""
         if self.roles & {f"{_MEMBER}#Instructor", f"{_MEMBER}#Administrator"}:
             return True
         # Open edX also calls a student who moderates a forum an assistant.
@@ -70,7 +70,7 @@ class Launch(Struct, kw_only=True):
 
     @property
     def may_choose_a_lab(self) -> bool:
-        """Designers and administrators build courses too. Choosing shows nobody's work."""
+        """Designers and administrators may too, since choosing shows them nobody's work."""
         return self.is_staff or bool(self.roles & _CHOOSERS)
 
     @property

@@ -6,6 +6,9 @@ import sqlalchemy as sql
 
 from grader.web.service.database import Database, actions, assignments, deliveries, jobs, uploads
 
+#: Added to an assignment's id for what its staff hand in.
+TRIAL = "/trial"
+
 
 class Course(NamedTuple):
     #: What `grader forget` takes.
@@ -25,12 +28,12 @@ def remember(database: Database, id: str, course: str, about: str) -> None:
 
 
 def courses(database: Database) -> list[Course]:
-    """An assignment that nobody has opened since the first release stands for itself."""
+    """Version 0.1.0 recorded no courses, so an assignment not opened since is listed alone."""
     known = {row.id: (row.course, row.about) for row in database.rows(assignments.select())}
     columns = sql.select(jobs.c.assignment, jobs.c.lab, jobs.c.student, jobs.c.created_at)
     handed_in: dict[str, list[sql.Row[tuple[str, str, str, float]]]] = {}
     for row in database.rows(columns.where(jobs.c.assignment != "")):
-        id = row.assignment.removesuffix("/trial")
+        id = row.assignment.removesuffix(TRIAL)
         key, _ = known.setdefault(id, (id[:12], f"an assignment on {row.lab}, course unknown"))
         handed_in.setdefault(key, []).append(row)
     return [
@@ -47,7 +50,7 @@ def courses(database: Database) -> list[Course]:
 
 
 def forget(database: Database, course: Course) -> None:
-    own = jobs.c.assignment.in_([id + end for id in course.assignments for end in ("", "/trial")])
+    own = jobs.c.assignment.in_([id + end for id in course.assignments for end in ("", TRIAL)])
     numbers = sql.select(jobs.c.number).where(own)
     with database.writing() as connection:
         connection.execute(deliveries.delete().where(deliveries.c.job.in_(numbers)))

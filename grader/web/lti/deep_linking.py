@@ -38,7 +38,7 @@ def choice_page(tool: Tool, request: Request, platform: Platform, launch: Launch
 
 
 def answer_page(tool: Tool, request: Request, sealed: str) -> Response:
-    """It is signed only now, as Canvas refuses an answer that is five minutes old."""
+    """Sends the choice to the platform. It is signed only now, as Canvas refuses an old one."""
     if not (choice := tool.keys.unseal(sealed, _Choice)):
         raise Declined(401, "This page has expired. Choose the tool in your course again.")
     platform = tool.platform(request, choice.issuer, choice.client_id)

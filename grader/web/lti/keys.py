@@ -17,7 +17,7 @@ from jwt.algorithms import RSAAlgorithm
 
 from grader.web.service.database import Database
 
-#: Anyone can name an unknown key, so that must not make us flood the platform.
+#: Seconds between fetches. Anyone can name an unknown key, and must not make us flood the platform.
 _REFETCH_PAUSE = 10
 #: A key that the platform has withdrawn is trusted this much longer.
 _KEY_SET_SECONDS = 3600
@@ -38,17 +38,18 @@ class OwnKeys:
         return {"keys": [about | {"n": public["n"], "e": public["e"]}]}
 
     def sign(self, claims: dict[str, Any], seconds: int) -> str:
-        """For a platform to read."""
+        """A token that a platform can verify with our public key."""
         now = int(time.time())
         claims = claims | {"iat": now, "exp": now + seconds}
         return jwt.encode(claims, self._rsa.key, "RS256", {"kid": self._rsa.key_id})
 
     def seal(self, value: msgspec.Struct, seconds: int) -> str:
-        """For a browser to bring back unchanged."""
+        """A token that a browser can read and bring back, but cannot change."""
         claims = {"aud": type(value).__name__, "exp": int(time.time()) + seconds}
         return jwt.encode(msgspec.to_builtins(value) | claims, self._secret, "HS256")
 
     def unseal(self, token: str, kind: type[_Sealed]) -> _Sealed | None:
+        """None if the token is forged, has expired, or holds another kind of value."""
         try:
             claims = jwt.decode(token, self._secret, ["HS256"], audience=kind.__name__)
             return msgspec.convert(claims, kind)

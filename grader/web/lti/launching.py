@@ -75,7 +75,7 @@ def launch_routes(tool: Tool) -> APIRouter:
         launch = _validated(sent.get("id_token", ""), platform, keys_at(platform.jwks_url))
         if launch.nonce != begun.nonce:
             raise _refused("its nonce belongs to another login")
-        _consume(tool.database, launch.nonce)
+        _use_once(tool.database, launch.nonce)
         if launch.type == "LtiDeepLinkingRequest":
             response = choice_page(tool, request, platform, launch)
         else:
@@ -117,8 +117,8 @@ def _validated(token: str, platform: Platform, keys: PlatformKeys) -> Launch:
     return launch
 
 
-def _consume(database: Database, nonce: str) -> None:
-    """It is remembered for longer than its login lasts, on any machine's clock."""
+def _use_once(database: Database, nonce: str) -> None:
+    """A nonce is remembered well past its login's end, in case the machines' clocks differ."""
     now = time.time()
     with database.writing() as connection:
         connection.execute(nonces.delete().where(nonces.c.used_at < now - 6 * LOGIN_SECONDS))
@@ -138,7 +138,7 @@ def _session(platform: Platform, launch: Launch) -> Session:
         issuer=platform.issuer,
         client_id=platform.client_id,
         user=launch.user,
-        name=" ".join((launch.name or "").replace("\0", "").split())[:100],
+        name=_one_line(launch.name),
         is_staff=launch.is_staff,
         lab=lab,
         assignment=hashlib.sha256(msgspec.json.encode((*place, lab))).hexdigest()[:32],
@@ -149,8 +149,12 @@ def _session(platform: Platform, launch: Launch) -> Session:
 def _remember_course(database: Database, session: Session, launch: Launch) -> None:
     id, title = (launch.course.id, launch.course.title) if launch.course else ("no course", "")
     key = short_name(repr((session.issuer, session.client_id, launch.deployment, id)))[:12]
-    title = " ".join((title or "").replace("\0", "").split())[:100]
-    remember(database, session.assignment, key, f"{title} ({id}) at {session.issuer}".strip())
+    about = f"{_one_line(title)} ({id}) at {session.issuer}"
+    remember(database, session.assignment, key, about.strip())
+
+
+def _one_line(text: str | None) -> str:
+    return " ".join((text or "").replace("\0", "").split())[:100]
 
 
 def _refused(reason: str) -> Declined:

@@ -63,7 +63,7 @@ def origin(url: str) -> str:
 
 
 def canvas(site: str) -> dict[str, str]:
-    """Hosted schools share one issuer, and self-hosted ones have it by default."""
+    """Canvas's addresses. Hosted schools share one issuer, which is also the default elsewhere."""
     site = origin(site)
     hosted = re.search(r"(\.beta|\.test)?\.instructure\.com$", site)
     stage = (hosted and hosted[1]) or ""

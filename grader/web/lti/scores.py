@@ -22,6 +22,7 @@ from grader.web.service.outbox import Destination, Undeliverable, raise_unless_a
 
 #: How Canvas and Open edX word a 400 for a stale timestamp. A malformed one is another matter.
 _STALE = re.compile("before last updated timestamp|later point in time|already exists for the")
+#: Seconds by which a score is dated after the probe that a retry sends first.
 _MOMENT = 0.01
 
 
@@ -47,23 +48,22 @@ class ScoreSender:
             raise Undeliverable("The platform is no longer registered.")
         [platform] = found
 
-        def post(score: dict[str, object]) -> bool:
+        def send(at: float, *, is_submission: bool) -> bool:
             """False if the gradebook has something later."""
-            response = self._post(platform, url, score)
+            response = self._post(platform, url, _score(job, at, is_submission))
             if response.status_code == 422 and "attempts" in response.text:
                 # Canvas's own limit is used up, so it has a submission already.
-                response = self._post(platform, url, score | _as_new(False))
+                response = self._post(platform, url, _score(job, at))
             if not (is_superseded := _is_superseded(response)):
                 raise_unless_accepted(response)
             return not is_superseded
 
         if destination.is_update:
-            post(_score(job, stamp + _MOMENT) | _as_new(False))
-            return
-        # Canvas counts each new submission, and refuses an older timestamp. So a retry first sends
-        # a slightly older score that is no submission: a refusal shows that the last try arrived.
-        if not destination.is_retry or post(_score(job, stamp) | _as_new(False)):
-            post(_score(job, stamp + _MOMENT) | _as_new(True))
+            send(stamp + _MOMENT, is_submission=False)
+        # Canvas counts each new submission, and refuses an older timestamp. So a retry first probes
+        # with a slightly older score that is no submission. A refusal shows that a try has arrived.
+        elif not destination.is_retry or send(stamp, is_submission=False):
+            send(stamp + _MOMENT, is_submission=True)
 
     def _post(self, platform: Platform, url: str, score: dict[str, object]) -> httpx.Response:
         def post(token: str) -> httpx.Response:
@@ -106,11 +106,11 @@ class ScoreSender:
         return granted["access_token"], time.time() + 0.9 * float(granted.get("expires_in", 3600))
 
 
-def _score(job: Job, stamp: float) -> dict[str, object]:
-    """It has no comment, since Canvas would append that each time."""
+def _score(job: Job, stamp: float, is_submission: bool = False) -> dict[str, object]:
+    """The message has no comment, since Canvas would add another copy with each one."""
     result = result_of(job)
     assert result
-    # Work that has paid for being late is reported as on time, or the platform may charge it again.
+    # Work with our late penalty is reported as on time, or the platform might add its own.
     handed_in = (
         result.due_at.timestamp() if result.due_at and result.late_penalty else job.created_at
     )
@@ -124,12 +124,9 @@ def _score(job: Job, stamp: float) -> dict[str, object]:
         "gradingProgress": "PendingManual" if result.holds else "FullyGraded",
         "timestamp": _iso(stamp),
         "submission": {"submittedAt": _iso(handed_in)},
+        # Only a new submission meets a Canvas module's requirement to hand something in.
+        "https://canvas.instructure.com/lti/submission": {"new_submission": is_submission},
     }
-
-
-def _as_new(is_new: bool) -> dict[str, object]:
-    """Only a new submission meets a Canvas module's requirement to hand something in."""
-    return {"https://canvas.instructure.com/lti/submission": {"new_submission": is_new}}
 
 
 def _is_superseded(response: httpx.Response) -> bool:

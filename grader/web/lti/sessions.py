@@ -16,7 +16,7 @@ _SESSION_COOKIE = "__Secure-session"
 class Login(Struct):
     issuer: str
     client_id: str
-    #: It serves as the state too.
+    #: It is also sent as OpenID Connect's `state`.
     nonce: str
 
 
@@ -29,9 +29,9 @@ class Session(Struct, kw_only=True):
     name: str
     is_staff: bool
     lab: str
-    #: Stands for the platform, the course, the link and the lab together.
+    #: A hash of the platform, the course, the link and the lab.
     assignment: str
-    #: Empty where no score is sent.
+    #: The address of the gradebook's column. Empty if no score is to be sent.
     line_item: str
 
 
@@ -60,7 +60,7 @@ class Cookies:
         _set(response, _login_cookie(login.nonce), "", "/", 0)
 
     def begin_session(self, response: Response, session: Session, sealed: str = "") -> None:
-        """Each has a path of its own, so two assignments can be open at once."""
+        """Each session's cookie has its own path, so two assignments can be open at once."""
         sealed = sealed or self._keys.seal(session, SESSION_SECONDS)
         _set(response, _SESSION_COOKIE, sealed, urlsplit(self.home(session)).path, SESSION_SECONDS)
 

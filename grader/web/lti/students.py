@@ -1,36 +1,52 @@
 """The assignment's page: the kit, handing in, and one's own attempts."""
 
+import asyncio
+import logging
 import secrets
+import tempfile
+from collections import defaultdict
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
+from grader import Assignment
 from grader.course.lateness import days_late
 from grader.course.policy import Policy
+from grader.errors import GraderError
 from grader.reports.feedback import feedback_page
 from grader.web.desk.routes import Posted, download
-from grader.web.lti.kits import Kits
+from grader.web.lti.courses import TRIAL
 from grader.web.lti.scores import gradebook_cell
 from grader.web.lti.sessions import Session
 from grader.web.lti.tool import Tool, with_way_back
 from grader.web.service.database import Job, deliveries
-from grader.web.service.jobs import Declined, NewJob, counting, result_of, room_for
+from grader.web.service.jobs import (
+    Declined,
+    NewJob,
+    attempt_that_counts,
+    attempts_left,
+    reason_to_wait,
+    result_of,
+)
 from grader.web.service.uploads import as_one_file
+
+_log = logging.getLogger("grader")
 
 
 def student_routes(tool: Tool) -> APIRouter:
-    routes, kits = APIRouter(), Kits(tool.service.labs)
+    routes, kits = APIRouter(), _Kits(tool.service.labs)
     Launched = Annotated[Session, Depends(tool.session)]
 
     @routes.get("/")
     def assignment(request: Request, session: Launched) -> Response:
         offered = tool.offered(session.lab)
         lab, policy, zone = offered.lab, offered.policy, offered.policy.zone or UTC
-        listed = tool.service.jobs.attempts(**_owner(session))
+        listed = tool.service.jobs.attempts(_assignment(session), session.user)
         own = [job for job, _ in listed]
-        left, wait = room_for(own, tool.service.settings.most_attempts)
+        most = tool.service.settings.most_attempts
         cell = gradebook_cell(session)
         return tool.page(
             request,
@@ -43,10 +59,10 @@ def student_routes(tool: Tool) -> APIRouter:
                 (job, result_of(job), datetime.fromtimestamp(job.created_at, zone), files)
                 for job, files in listed
             ],
-            counted=counting(job for job in own if not job.is_passed_over),
+            counted=attempt_that_counts(job for job in own if not job.is_passed_over),
             sealed=tool.cookies.sealed_session(request),
-            left=left,
-            wait=wait,
+            left=attempts_left(own, most),
+            wait=reason_to_wait(own, most),
             counts_best=policy.attempt_that_counts == "best",
             late_percent=_late_percent_now(policy, own),
             is_kit_ready=kits.is_built(session.lab),
@@ -56,6 +72,7 @@ def student_routes(tool: Tool) -> APIRouter:
 
     @routes.post("/tab")
     def new_tab(request: Request, fields: Posted) -> Response:
+        """A new tab does not get the frame's cookie, so a form brings the session along."""
         sealed = fields.get("sealed", "")
         session = tool.cookies.session(request, sealed)
         response = RedirectResponse(tool.cookies.home(session) + fields.get("to", ""), 303)
@@ -79,7 +96,7 @@ def student_routes(tool: Tool) -> APIRouter:
             file_name=file_name,
             content=content,
             destination=gradebook_cell(session),
-            assignment=_owner(session)["assignment"],
+            assignment=_assignment(session),
             student=session.user,
         )
         # The same files from the same form are a double click.
@@ -90,12 +107,43 @@ def student_routes(tool: Tool) -> APIRouter:
     @routes.get("/attempts/{id}")
     def feedback(request: Request, session: Launched, id: str) -> Response:
         job = tool.service.jobs.find(id)
-        is_own = job and _owner(session) == {"assignment": job.assignment, "student": job.student}
+        is_own = job and (job.assignment, job.student) == (_assignment(session), session.user)
         if not (job and is_own and (result := result_of(job))):
             raise Declined(404, "You have no such report.")
         return tool.report(request, with_way_back(feedback_page(result), "../", "the assignment"))
 
     return routes
+
+
+class _Kits:
+    """Each lab's student kit, built when it is first asked for.
+
+    They are kept only in memory, so after a restart with another policy none is out of date.
+    """
+
+    def __init__(self, labs: dict[str, Assignment]) -> None:
+        self._labs = labs
+        self._built: dict[str, bytes] = {}
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def is_built(self, lab: str) -> bool:
+        return lab in self._built
+
+    async def zip(self, lab: str) -> bytes:
+        async with self._locks[lab]:  # A whole class can wait here without holding a thread.
+            if lab not in self._built:
+                self._built[lab] = await asyncio.to_thread(self._build, lab)
+            return self._built[lab]
+
+    def _build(self, name: str) -> bytes:
+        from grader.kit.release import release
+
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                return release(self._labs[name], Path(folder, "kit")).read_bytes()
+        except GraderError as error:  # Its text may quote a solution.
+            _log.error("The kit of %s cannot be built: %s", name, error)
+            raise Declined(500, "The kit cannot be built. Please tell your instructor.") from error
 
 
 def _late_percent_now(policy: Policy, own: list[Job]) -> float:
@@ -110,6 +158,6 @@ def _late_percent_now(policy: Policy, own: list[Job]) -> float:
     return min(days * policy.late_percent_per_day, policy.late_percent_at_most)
 
 
-def _owner(session: Session) -> dict[str, str]:
-    """What staff try out is kept apart from the class."""
-    return {"assignment": session.assignment + "/trial" * session.is_staff, "student": session.user}
+def _assignment(session: Session) -> str:
+    """What staff hand in is a trial, and is kept apart from the class."""
+    return session.assignment + TRIAL if session.is_staff else session.assignment

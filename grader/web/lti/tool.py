@@ -22,7 +22,7 @@ class Tool:
         self.launch_url = f"{service.settings.public_url}/lti/launch"
 
     def platform(self, request: Request, issuer: str, client_id: str) -> Platform:
-        """From here on, only this platform may frame the answer."""
+        """Finds a registered platform, and lets only it frame this request's answer."""
         known = {"issuer": issuer} | ({"client_id": client_id} if client_id else {})
         found = registered(self.database, **known) if (issuer + client_id).isprintable() else []
         if len(found) != 1:
@@ -41,6 +41,7 @@ class Tool:
         return session
 
     def offered(self, lab: str) -> Assignment:
+        """The lab with its policy and data. Raises `Declined` if the service does not offer it."""
         if lab not in self.service.labs:
             problem = f"The lab `{lab}` is not offered here." if lab else "No lab is chosen yet."
             raise Declined(
@@ -57,7 +58,7 @@ class Tool:
         return HTMLResponse(html, status, {"Content-Security-Policy": self.framing(request)})
 
     def report(self, request: Request, html: str, *, has_script: bool = False) -> HTMLResponse:
-        """It quotes students' work, so it gets an origin of its own, in which nothing is ours."""
+        """A report quotes students' work, so it is sandboxed away from our cookies and pages."""
         policy = f"{self.framing(request)}; sandbox{' allow-scripts' * has_script}"
         return HTMLResponse(html, headers={"Content-Security-Policy": policy})
 
@@ -69,5 +70,5 @@ class Tool:
 
 
 def with_way_back(report: str, address: str, name: str) -> str:
-    """A report stands alone as a file. In a platform's frame, there is no Back button."""
+    """Adds a link to a report, since a platform's frame has no Back button."""
     return report.replace("<main>", f'<main><p><a href="{address}">Back to {name}</a></p>', 1)

@@ -26,8 +26,10 @@ class Service:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.home = home = home.resolve()
         self.settings = read_settings(home)
-        self.labs = {name: self._offer(name, each) for name, each in self.settings.labs.items()}
-        url = os.environ.get("GRADER_DATABASE_URL") or f"sqlite:///{self._private('service.db')}"
+        self.labs = {name: self._load_lab(name, each) for name, each in self.settings.labs.items()}
+        url = (
+            os.environ.get("GRADER_DATABASE_URL") or f"sqlite:///{self._private_file('service.db')}"
+        )
         self.database = Database(url)
         self.queue = self._open_queue()
         self.http = httpx.Client(timeout=REQUEST_SECONDS)
@@ -47,13 +49,13 @@ class Service:
 
     def _open_queue(self) -> BaseStorage:
         if not (url := os.environ.get("GRADER_REDIS_URL")):
-            return SqliteStorage("grader", filename=self._private("queue.db"), fsync=False)
+            return SqliteStorage("grader", filename=self._private_file("queue.db"), fsync=False)
         try:
             return RedisStorage("grader", url=url)
         except ValueError as error:
             raise GraderError("GRADER_REDIS_URL must look like redis://HOST:PORT/0.") from error
 
-    def _offer(self, name: str, settings: LabSettings) -> Assignment:
+    def _load_lab(self, name: str, settings: LabSettings) -> Assignment:
         data, policy = (
             self.home / path if path else None for path in (settings.data, settings.policy)
         )
@@ -61,8 +63,8 @@ class Service:
             self.home / settings.folder if settings.folder else name, policy, data
         )
 
-    def _private(self, name: str) -> str:
-        """The database holds the seed, the keys and everyone's work."""
+    def _private_file(self, name: str) -> str:
+        """A file that only its owner can read, since it may hold keys and students' work."""
         (self.home / name).touch(mode=0o600)
         return str(self.home / name)
 

@@ -1,6 +1,9 @@
-"""The tables, on SQLite or PostgreSQL. They are the record: the queue only carries ids."""
+"""The tables, on SQLite or PostgreSQL. They hold everything: the queue has only job ids."""
 
 import json
+import logging
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, Protocol
@@ -27,6 +30,7 @@ _DRIVERS = {
     "postgresql": "postgresql+psycopg",
 }
 
+_log = logging.getLogger("grader")
 metadata = sql.MetaData()
 
 #: The schema's version, and the secrets that all processes share.
@@ -53,7 +57,7 @@ jobs = Table(
     Column("destination", JSON(none_as_null=True)),
     Column("state", Text, nullable=False, index=True),
     Column("tries", Integer, nullable=False, default=0),
-    # When the sweeper may queue it again: the end of a worker's lease, or of a message's patience.
+    # The end of its lease. After that, its worker or its place in the queue is taken to be lost.
     Column("held_until", Double, nullable=False),
     Column("score", Double),
     Column("result", LargeBinary),
@@ -62,7 +66,7 @@ jobs = Table(
     Column("graded_at", Double),
     # So that a list of attempts need not load the uploads.
     Column("file_names", Text, nullable=False, server_default=""),
-    # A decision bears on it that its result does not follow yet.
+    # Staff have made a decision that its result does not include yet.
     Column("is_stale", Boolean, nullable=False, server_default=sql.false(), index=True),
     # The policy counts the best attempt, and this is not it.
     Column("is_passed_over", Boolean, nullable=False, server_default=sql.false()),
@@ -80,16 +84,17 @@ deliveries = Table(
     "deliveries",
     metadata,
     Column("key", Text, primary_key=True),
-    # The latest job that is meant for it.
+    # The job whose result it is to get.
     Column("job", ForeignKey("jobs.number"), nullable=False),
+    # The time that the result is dated with. It is the same on every try.
     Column("stamp", Double, nullable=False),
-    # Null once it has arrived, or has been given up with an error.
+    # When to try next. Null once the result has arrived, or has been given up with an error.
     Column("due_at", Double, index=True),
     Column("held_until", Double, nullable=False, default=0),
     Column("tries", Integer, nullable=False, default=0),
     Column("error", Text, nullable=False, default=""),
-    # Tells whether the job's score has changed since it was posted.
-    Column("gist", Text, nullable=False, server_default=""),
+    # The score in a few words, which shows whether a regrade or a decision has changed it.
+    Column("summary", Text, nullable=False, server_default=""),
     # An earlier score of the same job has arrived.
     Column("is_update", Boolean, nullable=False, server_default=sql.false()),
 )
@@ -117,7 +122,7 @@ platforms = Table(
     Column("client_id", Text, primary_key=True),
     Column("details", JSON, nullable=False),
 )
-#: Those of recent LTI launches, so that none is accepted twice.
+#: The nonces of recent LTI launches, so that none is accepted twice.
 nonces = Table(
     "nonces",
     metadata,
@@ -126,8 +131,8 @@ nonces = Table(
 )
 
 
-def gist_of(result: bytes) -> str:
-    """What a gradebook is told of a result."""
+def summary_of(result: bytes) -> str:
+    """All that a gradebook is told of a result, such as `18 of 20, graded`."""
     fields = json.loads(result)
     points = fields["score"] or fields.get("score_so_far") or 0
     return f"{points:g} of {fields['max_score']:g}, {fields['status']}"
@@ -135,17 +140,19 @@ def gist_of(result: bytes) -> str:
 
 def _add_the_desk(connection: Connection) -> None:
     added = jobs.c["found", "graded_at", "file_names", "is_stale", "is_passed_over"]
-    for column in (*added, deliveries.c.gist, deliveries.c.is_update):
+    for column in (*added, deliveries.c.summary, deliveries.c.is_update):
         definition = sql.schema.CreateColumn(column).compile(connection)
         connection.exec_driver_sql(f"ALTER TABLE {column.table.name} ADD COLUMN {definition}")
     connection.exec_driver_sql("CREATE INDEX ix_jobs_is_stale ON jobs (is_stale)")
     metadata.create_all(connection, [actions, assignments])
     upload_name = sql.select(uploads.c.name).where(uploads.c.job == jobs.c.number)
     connection.execute(jobs.update().values(file_names=upload_name.scalar_subquery()))
-    # Or a regrade would send every score again, over grades that were changed in the LMS.
+    # Without summaries, a regrade would resend every score, over grades changed in the LMS.
     for key, job in connection.execute(sql.select(deliveries.c.key, deliveries.c.job)).all():
         if result := connection.scalar(sql.select(jobs.c.result).filter_by(number=job)):
-            connection.execute(deliveries.update().filter_by(key=key).values(gist=gist_of(result)))
+            connection.execute(
+                deliveries.update().filter_by(key=key).values(summary=summary_of(result))
+            )
 
 
 #: Each brings the schema up one version. A released one is never edited.
@@ -165,6 +172,7 @@ class Job(Protocol):
     destination: dict[str, Any] | None
     state: Literal["queued", "running", "done", "held", "failed"]
     tries: int
+    file_names: str
     #: For a held job, its points so far.
     score: float | None
     result: bytes | None
@@ -195,12 +203,12 @@ class Database:
             return list(connection.execute(query))
 
     def row(self, query: sql.Executable) -> Any:
-        """The first, or None."""
+        """The first row, or None."""
         return next(iter(self.rows(query)), None)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One writer at a time, across machines. Writes are short, and so none can race another."""
+        """A transaction. Only one runs at a time, across all machines, so keep it short."""
         with self._engine.begin() as connection:
             lock = (
                 "BEGIN IMMEDIATE" if self._is_sqlite else "SELECT pg_advisory_xact_lock(20270102)"
@@ -213,15 +221,35 @@ class Database:
         with self.writing() as connection:
             return connection.execute(statement).rowcount
 
+    @contextmanager
+    def leasing(self, row: sql.Update, seconds: float) -> Iterator[None]:
+        """Keeps the row's `held_until` in the future. If this process dies, the lease runs out."""
+        finished = threading.Event()
+
+        def keep_renewing() -> None:
+            while not finished.wait(seconds / 4):
+                try:
+                    self.write(row.values(held_until=time.time() + seconds))
+                except Exception as error:
+                    _log.warning("A lease could not be renewed: %s", error)
+
+        thread = threading.Thread(target=keep_renewing, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            thread.join()
+
     def compact(self) -> None:
-        """So that what was deleted is gone from SQLite's file too. PostgreSQL sees to its own."""
+        """Removes deleted rows from SQLite's file too. PostgreSQL vacuums by itself."""
         if self._is_sqlite:
             with self._engine.connect() as connection:
                 connection.exec_driver_sql("VACUUM")
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def fact(self, name: str, make: Callable[[], str]) -> str:
-        """Made once, by whichever process asks first."""
+        """A value that all processes share. The first one to ask for it calls `make`."""
         with self.writing() as connection:
             value: str | None = connection.scalar(sql.select(facts.c.value).filter_by(name=name))
             if value is None:

@@ -1,20 +1,18 @@
 """What every request passes: a limit on its size, and on how many large ones are in memory."""
 
 import asyncio
-import hmac
 import logging
 from contextlib import AsyncExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from fastapi import HTTPException
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 NOT_STORED = "The grader cannot store uploads just now. Try again in a few minutes."
-#: The most that a request may send, not counting an upload's files.
+#: The most that a request may send, not attempt_that_counts an upload's files.
 _SMALL_BYTES = 2**17
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -80,18 +78,3 @@ class Gate:
             _log.error("An upload could not be stored: %s", error)
             raise HTTPException(503, NOT_STORED) from error
         return size
-
-
-class TokenRequired:
-    """Not a FastAPI dependency, since those run only after a stranger's upload has been read."""
-
-    def __init__(self, app: ASGIApp, token: str) -> None:
-        self._app, self._token = app, token.encode()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), self._token):
-            await self._app(scope, receive, send)
-        else:
-            refusal = {"detail": "Send the API token as `Authorization: Bearer TOKEN`."}
-            await JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)

@@ -7,7 +7,7 @@ import secrets
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,9 +19,9 @@ from grader.intake.archives import DAMAGED
 from grader.intake.entries import Entry
 from grader.intake.files import Files, read_entries
 from grader.model.results import Result
-from grader.web.service.database import Database, Job, deliveries, gist_of, jobs, uploads
+from grader.web.service.database import Database, Job, deliveries, jobs, summary_of, uploads
 from grader.web.service.gate import NOT_STORED
-from grader.web.service.outbox import Destination, post
+from grader.web.service.outbox import Destination, schedule
 from grader.web.service.settings import Settings
 
 UNFINISHED = ("queued", "running")
@@ -119,7 +119,7 @@ class Jobs:
         return read_entries([Entry(upload.name, len(upload.content), lambda: upload.content)])
 
     def claim(self, id: str) -> Job | None:
-        """None if the job is finished or held, so a repeated message does nothing."""
+        """None if it is finished or another worker has it, so queueing it twice does no harm."""
         free = (jobs.c.state == "queued") | (
             (jobs.c.state == "running") & (jobs.c.held_until < time.time())
         )
@@ -128,11 +128,12 @@ class Jobs:
             claiming = jobs.update().where(jobs.c.id == id, free).values(taken)
             return connection.execute(claiming.returning(jobs)).first()
 
-    def renew(self, job: Job) -> None:
-        self._database.write(_while_held(job).values(held_until=self._lease_end()))
+    def lease(self, job: Job) -> AbstractContextManager[None]:
+        """Keeps a claimed job from other workers."""
+        return self._database.leasing(_while_leased(job), self._settings.lease_seconds)
 
     def give_back(self, job: Job) -> None:
-        self._requeue(_while_held(job))
+        self._requeue(_while_leased(job))
 
     def finish(
         self,
@@ -141,17 +142,20 @@ class Jobs:
         found: Result | None = None,
         settle: Callable[[sql.Connection, Job], None] | None = None,
     ) -> bool:
-        """False if the lease was lost: another worker's result is the one that counts."""
+        """Stores the result. False if the lease was lost, so that another worker's result counts.
+
+        For LTI, `found` is the result before the policy, and `settle` applies staff decisions.
+        """
         finished = outcome_of(result) | {"found": found and msgspec.json.encode(found)}
         with self._database.writing() as connection:
-            ending = _while_held(job).values(graded_at=time.time(), **finished)
+            ending = _while_leased(job).values(graded_at=time.time(), **finished)
             if not connection.execute(ending).rowcount:
                 return False
             if settle:
                 settle(connection, job)
             destination = msgspec.convert(job.destination, Destination | None)
             if destination and destination.wants_failures:
-                post(connection, destination.key or job.id, job.number)
+                schedule(connection, destination.key or job.id, job.number)
             else:
                 post_counted(connection, job)
         for id in self._first_in_line(jobs.c.student == job.student):
@@ -204,27 +208,29 @@ class Jobs:
             own = sql.select(jobs.c.state, jobs.c.created_at).filter_by(
                 assignment=new.assignment, student=new.student
             )
-            most = self._settings.most_attempts
-            left, wait = room_for(connection.execute(own).all(), most)
-            if not left:
+            attempts, most = connection.execute(own).all(), self._settings.most_attempts
+            if not attempts_left(attempts, most):
                 raise Declined(429, f"You have used all {most} attempts.")
-            if wait:
-                raise Declined(429, wait)
+            if reason := reason_to_wait(attempts, most):
+                raise Declined(429, reason)
 
 
-def room_for(attempts: Sequence[Any], most: int) -> tuple[int, str]:
-    """How many attempts are left, and why the next must wait, if it must."""
-    failed = [job.created_at for job in attempts if job.state == "failed"]
-    # Failures are not the student's attempts, but must not come without end either.
-    recent = sorted(at for at in failed if at > time.time() - 3600)[-(2 * most + 10) :]
-    wait = ""
-    if len(recent) == 2 * most + 10:
-        minutes = int((recent[0] + 3600 - time.time()) // 60) + 1
-        wait = (
-            f"{len(recent)} uploads within an hour could not be graded. "
-            f"You can hand in again in {minutes} min."
-        )
-    return max(most - len(attempts) + len(failed), 0), wait
+def attempts_left(attempts: Sequence[Any], most: int) -> int:
+    """An upload that could not be graded uses none."""
+    return max(most - sum(job.state != "failed" for job in attempts), 0)
+
+
+def reason_to_wait(attempts: Sequence[Any], most: int) -> str:
+    """Uploads that cannot be graded are limited by the hour. Empty if there is no need to wait."""
+    most_failures, an_hour_ago = 2 * most + 10, time.time() - 3600
+    failures = sorted(job.created_at for job in attempts if job.state == "failed")
+    if len(failures) < most_failures or failures[-most_failures] <= an_hour_ago:
+        return ""
+    minutes = int((failures[-most_failures] - an_hour_ago) // 60) + 1
+    return (
+        f"{most_failures} uploads within an hour could not be graded. "
+        f"You can hand in again in {minutes} min."
+    )
 
 
 def outcome_of(result: Result) -> dict[str, Any]:
@@ -241,17 +247,17 @@ def post_counted(connection: sql.Connection, job: Job) -> None:
     # Halfway through a regrade, an earlier attempt would seem to count.
     if any(each.result and each.state in UNFINISHED for each in attempts):
         return
-    counted = counting(each for each in attempts if not each.is_passed_over)
-    if not counted:  # A grade for an upload without work has been taken back.
+    counted = attempt_that_counts(each for each in attempts if not each.is_passed_over)
+    if not counted:  # Staff took back their grade for an upload without work, so resend that.
         sent = sql.select(deliveries.c.job).where(deliveries.c.job.in_(e.number for e in attempts))
         number = connection.scalar(sent)
         counted = next((each for each in attempts if each.number == number), None)
     if counted and counted.result and counted.destination:
         key = msgspec.convert(counted.destination, Destination).key or counted.id
-        post(connection, key, counted.number, gist_of(counted.result))
+        schedule(connection, key, counted.number, summary_of(counted.result))
 
 
-def counting(attempts: Iterable[Job]) -> Job | None:
+def attempt_that_counts(attempts: Iterable[Job]) -> Job | None:
     """The attempt for the gradebook: the latest, but a held one never replaces a higher score."""
     counted = None
     for job in attempts:
@@ -266,5 +272,6 @@ def result_of(job: Job) -> Result | None:
     return msgspec.json.decode(job.result, type=Result) if job.result else None
 
 
-def _while_held(job: Job) -> sql.Update:
+def _while_leased(job: Job) -> sql.Update:
+    """Changes nothing once another worker has claimed the job, since that raises `tries`."""
     return jobs.update().filter_by(number=job.number, state="running", tries=job.tries)

@@ -17,13 +17,12 @@ from grader.model.results import Receipt, Result
 from grader.run.process import Launcher
 from grader.web.lti.classes import Settler, record_of
 from grader.web.lti.scores import ScoreSender
-from grader.web.service.callback import send_callback
+from grader.web.service.api import send_callback
 from grader.web.service.core import Service
 from grader.web.service.database import Job
-from grader.web.service.leases import renewing
 from grader.web.service.outbox import Outbox, Sender
 
-#: A fault of the grader, or a dead worker, uses up one.
+#: How often a job is tried if the grader fails on it, or its worker dies.
 MOST_TRIES = 5
 SENDING_THREADS = 4
 #: A job that has run for this long lets the next one start beside it.
@@ -64,10 +63,9 @@ class Worker:
             "score": ScoreSender(service),
         }
         outbox = Outbox(service.database, senders, service.settings.lease_seconds)
-        steps: list[Callable[[], None]] = [partial(self._grade_next, at_once)] * (
-            at_once + most_set_aside
-        )
-        steps += [partial(self._send, outbox)] * SENDING_THREADS + [self._sweep, self._settle]
+        steps: list[Callable[[], None]] = [self._sweep, self._settle]
+        steps += [partial(self._grade_next, at_once)] * (at_once + most_set_aside)
+        steps += [partial(self._send, outbox)] * SENDING_THREADS
         started = [threading.Thread(target=self._repeat, args=[s], daemon=True) for s in steps]
         for thread in started:
             thread.start()
@@ -123,21 +121,21 @@ class Worker:
 
     def _work_on(self, job: Job) -> None:
         jobs, id = self._service.jobs, job.id
-        with renewing(partial(jobs.renew, job), self._service.settings.lease_seconds):
+        with jobs.lease(job):
             found = self._grade(job)
         if found.may_pass and (job.tries < MOST_TRIES or self._stopping.is_set()):
             _log.warning("Job %s will be tried again: %s", id, found.reason)
-            # A fault that repeats needs time to pass, so then the lease is left to run out.
+            # After a second fault, pause: the job comes back when its lease runs out.
             if job.tries == 1 or self._stopping.is_set():
                 jobs.give_back(job)
             return
         if found.may_pass and job.result:  # A regrade that fails loses no result.
             _log.error("Job %s keeps its earlier result: %s", id, found.reason)
             found = record_of(job).result
-        result = self._final(job, found)
-        # Only LTI has a desk, and so a use for what only staff may see.
-        for_desk = (found, self._settler.settle) if job.assignment else ()
-        if jobs.finish(job, result, *for_desk):
+        result = self._with_policy(job, found)
+        # Only an LTI assignment has a marking desk.
+        found_for_desk, settle = (found, self._settler.settle) if job.assignment else (None, None)
+        if jobs.finish(job, result, found_for_desk, settle):
             _log.info("Job %s: %s", id, result.reason or f"{result.score:g} / {result.max_score:g}")
 
     def _grade(self, job: Job) -> Result:
@@ -165,7 +163,7 @@ class Worker:
                     self._launchers.close()
                     self._launcher = self._new_launcher(self._launchers)
 
-    def _final(self, job: Job, found: Result) -> Result:
+    def _with_policy(self, job: Job, found: Result) -> Result:
         if job.lab not in self._service.labs:
             return found
         receipt = Receipt(name=job.name, submitted_at=datetime.fromtimestamp(job.created_at, UTC))
