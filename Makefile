@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/grader grade parzen assignments/parzen/examples --out build/demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

@@ -5,6 +5,17 @@ import pytest
 
 from tests.commands import TOY_LAB, grader, results_in, write
 
+#: A worker takes a whole file at a time, so these go first, or one core would end up idle.
+SLOW_FILES = """
+    test_lowest_versions test_durability test_wrong_matlab test_right_python test_kit test_mutation
+    test_installed test_right_matlab test_matlab_parity test_labs test_autograder test_bounds
+    test_desk test_lti_desk test_strain test_course test_canvas
+"""
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in SLOW_FILES.split())
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -10,6 +10,7 @@ from tests.assignments.deserved import DESERVED, deserved, given
 from tests.commands import ROOT, results_in, write
 
 SHIPPED = ("assignments", "grader", "reference", "templates")
+UV = (sys.executable, "-m", "uv")  # It installs in a second what takes pip twenty.
 BORROWS_THE_REFERENCE = """
 import sys
 del sys.modules["reference"]
@@ -27,7 +28,7 @@ def run(*command, cwd, expect=0):
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    """Holds a git repository of the source as it is now, and an empty virtual environment."""
+    """A git repository of the source as it is now, and an environment with its dependencies."""
     home = tmp_path_factory.mktemp("installed")
     source = home / "source"
     for package in SHIPPED:
@@ -37,7 +38,8 @@ def home(tmp_path_factory):
     run("git", "init", cwd=source)
     run("git", "add", ".", cwd=source)
     run("git", "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-m.", cwd=source)
-    run(sys.executable, "-m", "venv", "venv", cwd=home)
+    run(*UV, "venv", "--seed", "--python", sys.executable, "venv", cwd=home)
+    run(*UV, "pip", "install", "--python", "venv", "-r", "source/pyproject.toml", cwd=home)
     return home
 
 

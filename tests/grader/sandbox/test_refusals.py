@@ -44,7 +44,7 @@ MACHINES = {
 @pytest.mark.parametrize("machine", MACHINES)
 def test_the_refusal_fits_the_machine(tmp_path, machine):
     setup, advice = MACHINES[machine]
-    code = f"import asyncio, sys, zoneinfo, psutil; from grader.cli import main\n{setup}\nmain()"
+    code = f"import asyncio, ctypes.util, sys, zoneinfo, psutil; from grader.cli import main\n{setup}\nmain()"
     submission = write(tmp_path, {"ada.py": RIGHT_TOY}) / "ada.py"
     command = [sys.executable, "-c", code, "check", TOY_LAB, submission]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)

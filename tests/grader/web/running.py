@@ -2,13 +2,17 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
+import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.commands import GRADER, TOY_LAB
 
@@ -91,3 +95,40 @@ def finished(client, id, seconds=90):
         return job if job["state"] in ("done", "failed") else None
 
     return until(ended, seconds)
+
+
+@contextmanager
+def _started(command, **options):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+        try:
+            yield
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def postgres_and_redis():
+    """Servers of the test's own, as the environment that points at them."""
+    found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
+    if not (any(found) and shutil.which("redis-server")):
+        pytest.skip("PostgreSQL or Redis is not installed")
+    programs = Path([path for path in found if path][-1]).resolve().parent
+    database_port, queue_port = str(free_port()), str(free_port())
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        how = {"cwd": folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses root.
+            shutil.chown(folder, "nobody")
+            how["user"] = "nobody"
+        set_up = [programs / "initdb", "-Ddb", "-Ugrader", "-Atrust", "-EUTF8", "--no-sync"]
+        subprocess.run(set_up, check=True, capture_output=True, **how)
+        listening = ["-h", "127.0.0.1", "-p", database_port]
+        stack.enter_context(
+            _started([programs / "postgres", "-D", "db", "-k", "", *listening], **how)
+        )
+        queue = ["redis-server", "--bind", "127.0.0.1", "--port", queue_port, "--save", ""]
+        stack.enter_context(_started(queue, cwd=folder))
+        until(lambda: not subprocess.run([programs / "pg_isready", "-q", *listening]).returncode)
+        yield {
+            "GRADER_DATABASE_URL": f"postgresql://grader@127.0.0.1:{database_port}/postgres",
+            "GRADER_REDIS_URL": f"redis://127.0.0.1:{queue_port}/0",
+        }

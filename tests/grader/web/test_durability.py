@@ -2,66 +2,24 @@
 
 import os
 import re
-import shutil
 import signal
-import subprocess
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack
 
 import httpx
-import pytest
 import redis
 
 from grader.web.service.database import Database, deliveries, jobs
 from tests.commands import RIGHT_TOY
 from tests.grader.web.lti.platform import Platform
-from tests.grader.web.running import TOY_ONLY, Running, free_port, serve, until
+from tests.grader.web.running import TOY_ONLY, Running, free_port, postgres_and_redis, serve, until
 
 JOBS = int(os.environ.get("BURST_JOBS", 60))
-#: A student's first attempt is slow, so that it often finishes after their second.
+#: A student's first attempt is slow, so that a kill finds some being graded.
 FIRST = "import time\ntime.sleep(0.2)\ndef scale(x, factor):\n    return x * factor\n"
 SECONDS = {5: RIGHT_TOY.partition("def scale")[0], 2: RIGHT_TOY.partition("def centre")[0]}
-
-
-@contextmanager
-def running(command, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
-        try:
-            yield
-        finally:
-            process.send_signal(signal.SIGINT)
-
-
-@pytest.fixture
-def postgres_and_redis():
-    """Servers of the test's own, as the environment that points at them."""
-    found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
-    if not (any(found) and shutil.which("redis-server")):
-        pytest.skip("PostgreSQL or Redis is not installed")
-    programs = Path([path for path in found if path][-1]).resolve().parent
-    database_port, queue_port = str(free_port()), str(free_port())
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        how = {"cwd": folder}
-        if os.geteuid() == 0:  # PostgreSQL refuses root.
-            shutil.chown(folder, "nobody")
-            how["user"] = "nobody"
-        set_up = [programs / "initdb", "-Ddb", "-Ugrader", "-Atrust", "-EUTF8", "--no-sync"]
-        subprocess.run(set_up, check=True, capture_output=True, **how)
-        listening = ["-h", "127.0.0.1", "-p", database_port]
-        stack.enter_context(
-            running([programs / "postgres", "-D", "db", "-k", "", *listening], **how)
-        )
-        queue = ["redis-server", "--bind", "127.0.0.1", "--port", queue_port, "--save", ""]
-        stack.enter_context(running(queue, cwd=folder))
-        until(lambda: not subprocess.run([programs / "pg_isready", "-q", *listening]).returncode)
-        yield {
-            "GRADER_DATABASE_URL": f"postgresql://grader@127.0.0.1:{database_port}/postgres",
-            "GRADER_REDIS_URL": f"redis://127.0.0.1:{queue_port}/0",
-        }
 
 
 def hand_in(visitor, source, form_id):
@@ -133,5 +91,6 @@ def test_on_sqlite_each_job_is_graded_once_and_its_score_arrives(tmp_path):
     burst(tmp_path, {}, workers=0)
 
 
-def test_on_postgresql_and_redis_with_two_workers_too(tmp_path, postgres_and_redis):
-    burst(tmp_path, postgres_and_redis, workers=2)
+def test_on_postgresql_and_redis_with_two_workers_too(tmp_path):
+    with postgres_and_redis() as environment:
+        burst(tmp_path, environment, workers=2)

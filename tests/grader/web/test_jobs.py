@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.model.results import Result
 from grader.web.service.database import Database
 from grader.web.service.database import jobs as table
-from grader.web.service.jobs import Jobs, NewJob, counting
+from grader.web.service.jobs import Jobs, NewJob, attempt_that_counts
 from grader.web.service.outbox import Destination, Outbox
 from grader.web.service.settings import LabSettings, Settings
 
@@ -96,4 +96,4 @@ def test_only_newer_attempts_are_sent_even_if_one_finishes_during_a_send(databas
 )
 def test_the_latest_attempt_counts_unless_it_is_held_and_lower(attempts, counted):
     rows = [SimpleNamespace(state=state, score=score) for state, score in attempts]
-    assert counting(rows) is rows[counted]
+    assert attempt_that_counts(rows) is rows[counted]
