@@ -1,8 +1,10 @@
 """`grader serve` and `grader worker`."""
 
+import ctypes
 import importlib.util
 import logging
 import os
+import platform
 import signal
 import socket
 import sys
@@ -20,6 +22,8 @@ from grader.errors import GraderError
 if TYPE_CHECKING:
     from grader.web.service.core import Service
 
+_M_MMAP_THRESHOLD = -3
+
 Home = Annotated[
     Path,
     Option(metavar="DIR", envvar="GRADER_HOME", file_okay=False, help="The service's own folder."),
@@ -32,7 +36,11 @@ def serve(
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     jobs: Annotated[
         int | None,
-        Option(metavar="N", min=0, help="Jobs to grade at once; 0 leaves them to workers."),
+        Option(
+            metavar="N",
+            min=0,
+            help="Jobs to grade at once, not counting slow ones. 0 leaves them to workers.",
+        ),
     ] = None,
     trust: Trust = False,
 ) -> None:
@@ -90,6 +98,9 @@ def open_service(home: Path) -> "Service":
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("grader").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    if platform.libc_ver()[0] == "glibc":
+        # Or glibc would keep the memory of each thread's last upload, instead of giving it back.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
     return Service(home)
 
 
