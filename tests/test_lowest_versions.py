@@ -1,5 +1,6 @@
 """The lowest version of each library that pyproject.toml allows really works."""
 
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -55,9 +56,11 @@ def test_the_example_class_is_graded(tmp_path):
 
 
 @needs_octave
-def test_matlab_is_graded():
-    done = grader("check", "parzen", ROOT / "assignments/parzen/solutions/matlab_plain")
-    assert "Score: 22 / 20" in done.stdout
+def test_matlab_is_graded(tmp_path):
+    shutil.copytree(ROOT / "assignments/parzen/solutions/matlab_plain", tmp_path / "class/ada")
+    grader("grade", "parzen", tmp_path / "class", "--out", tmp_path / "out")
+    tasks = results_in(tmp_path / "out")["ada"]["tasks"].values()
+    assert {task["verdict"] for task in tasks} == {"passed"}
 
 
 def test_a_kit_is_built_and_proven(tmp_path):
@@ -65,7 +68,9 @@ def test_a_kit_is_built_and_proven(tmp_path):
     assert (tmp_path / "kit.zip").exists()
 
 
-@pytest.mark.parametrize("servers", [lambda: nullcontext({}), running.postgres_and_redis])
+@pytest.mark.parametrize(
+    "servers", [lambda: nullcontext({}), running.postgres_and_redis], ids=["sqlite", "postgresql"]
+)
 def test_the_service_grades_through_the_api_and_lti(tmp_path, servers):
     port = running.free_port()
     with (

@@ -21,6 +21,8 @@ def system(name, *lacking):
     return f"sys.platform = {name!r}; sys.modules.update(dict.fromkeys({lacking!r}))"
 
 
+#: These look at `sys.platform` when they load, so they come before it is changed.
+IMPORTS = "import asyncio, ctypes.util, sys, zoneinfo, psutil; from grader.cli import main"
 LINUX_ONLY = ("py_landlock", "pyseccomp")
 #: Under /mnt/c, a rule that allows a folder has no effect. Hiding NumPy's folder is much the same.
 UNDER_MNT_C = """
@@ -44,7 +46,7 @@ MACHINES = {
 @pytest.mark.parametrize("machine", MACHINES)
 def test_the_refusal_fits_the_machine(tmp_path, machine):
     setup, advice = MACHINES[machine]
-    code = f"import asyncio, ctypes.util, sys, zoneinfo, psutil; from grader.cli import main\n{setup}\nmain()"
+    code = f"{IMPORTS}\n{setup}\nmain()"
     submission = write(tmp_path, {"ada.py": RIGHT_TOY}) / "ada.py"
     command = [sys.executable, "-c", code, "check", TOY_LAB, submission]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
