@@ -32,7 +32,7 @@ _OWN_FAULTS = (errno.EBADF, errno.EEXIST, errno.EINVAL, errno.EISDIR)
 _HERE = Path(__file__).resolve().parent
 _STANDING_IN_FOR_MATPLOTLIB = {str(_HERE / name) for name in ("figures.py", "unrendered.py")}
 #: The file of a library, as an ImportError gives it.
-_LIBRARY_FILE = re.compile(r" \((?:[A-Za-z]:)?[/\\][^()\n]*\)")
+_LIBRARY_FILE = re.compile(r" \((?:[A-Za-z]:)?[/\\][^()\n]*\)| \(unknown location\)")
 
 _Doubt = tuple[Cause, str]
 
