@@ -29,7 +29,7 @@ UNDER_MNT_C = """
 import importlib.util, pathlib, types
 from grader import api
 real, numpy = api.launcher_for, pathlib.Path(importlib.util.find_spec("numpy").origin).parent
-api.launcher_for = lambda trust, *secrets: real(trust, numpy, *secrets)
+api.launcher_for = lambda trust, *secrets, **how: real(trust, numpy, *secrets, **how)
 drive = types.SimpleNamespace(mountpoint=str(pathlib.Path(sys.prefix).resolve()), fstype="9p")
 psutil.disk_partitions = lambda all: [drive]
 """
