@@ -18,7 +18,7 @@ demo: $(VENV)/installed
 	@printf '    $(BIN)/grader mark $(DEMO)\n'
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check
@@ -30,7 +30,7 @@ bench: $(VENV)/installed-dev $(PEERS)/installed
 	$(BIN)/python -m tests.benchmarks.peers $(PEERS)/bin
 
 bench-all: bench
-	for name in desk cold_runs interfaces self_check matlab scale reference_speed hints; do \
+	for name in desk cold_runs interfaces self_check matlab scale reference_speed hints service; do \
 	    $(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
 

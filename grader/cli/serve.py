@@ -1,8 +1,10 @@
 """`grader serve` and `grader worker`."""
 
+import ctypes
 import importlib.util
 import logging
 import os
+import platform
 import signal
 import socket
 import sys
@@ -20,6 +22,8 @@ from grader.errors import GraderError
 if TYPE_CHECKING:
     from grader.web.service.core import Service
 
+_M_MMAP_THRESHOLD = -3
+
 Home = Annotated[
     Path,
     Option(metavar="DIR", envvar="GRADER_HOME", file_okay=False, help="The service's own folder."),
@@ -32,7 +36,11 @@ def serve(
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     jobs: Annotated[
         int | None,
-        Option(metavar="N", min=0, help="Jobs to grade at once; 0 leaves them to workers."),
+        Option(
+            metavar="N",
+            min=0,
+            help="Jobs to grade at once, not counting slow ones. 0 leaves them to workers.",
+        ),
     ] = None,
     trust: Trust = False,
 ) -> None:
@@ -40,8 +48,8 @@ def serve(
     service = open_service(home)
     import uvicorn
 
+    from grader.web.service.app import web_app
     from grader.web.service.settings import api_token
-    from grader.web.service.web import web_app
 
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with ExitStack() as stack:
@@ -85,23 +93,23 @@ def worker(
 def open_service(home: Path) -> "Service":
     if not all(map(importlib.util.find_spec, ("huey", "jwt", "sqlalchemy"))):
         raise GraderError("The service needs its extra. In the clone, run: pip install '.[server]'")
-    from grader.web.service.callback import callback_secret
     from grader.web.service.core import Service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("grader").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    service = Service(home)
-    if service.settings.callback_url:
-        callback_secret()
-    return service
+    if platform.libc_ver()[0] == "glibc":
+        # Or glibc would keep the memory of each thread's last upload, instead of giving it back.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
+    return Service(home)
 
 
 def _start_worker(stack: ExitStack, service: "Service", jobs: int | None, trust: bool) -> None:
-    from grader.web.service.worker import Worker
+    from grader.web.service.worker import MOST_SET_ASIDE, Worker
 
     secrets = [path for each in service.labs.values() for path in (each.lab.folder, each.data)]
     started = Worker(
         service, lambda kept: kept.enter_context(launcher_for(trust, service.home, *secrets))
     )
-    stack.enter_context(started.running(jobs or cores()))
+    # Unconfined code is timed by the clock, so sharing a core could change its score.
+    stack.enter_context(started.running(jobs or cores(), 0 if trust else MOST_SET_ASIDE))

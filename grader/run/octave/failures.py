@@ -144,6 +144,8 @@ class Failures:
             return "grader", "The grader's runner failed around this call."
         if identifier == "grader:lacking":
             return "matlab", f"{failure.message:.200}"
+        if "pkg" in (file.stem for file in inner):
+            return "package", f"It needs a package of Octave's: {failure.message:.200}."
         if identifier == "grader:misuse" or "assert" in (file.stem for file in inner):
             return None
         if failure.undefined and where and (text := self._why_undefined(failure, *where)):

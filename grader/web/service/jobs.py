@@ -2,11 +2,12 @@
 
 import hashlib
 import io
+import logging
 import secrets
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,13 +19,16 @@ from grader.intake.archives import DAMAGED
 from grader.intake.entries import Entry
 from grader.intake.files import Files, read_entries
 from grader.model.results import Result
-from grader.web.service.database import Database, Job, deliveries, gist_of, jobs, uploads
-from grader.web.service.outbox import Destination, post
+from grader.web.service.database import Database, Job, deliveries, jobs, summary_of, uploads
+from grader.web.service.gate import NOT_STORED
+from grader.web.service.outbox import Destination, schedule
 from grader.web.service.settings import Settings
 
 UNFINISHED = ("queued", "running")
 #: The name under which several files of one upload are stored.
 SEVERAL_FILES = "files.zip"
+
+_log = logging.getLogger("grader")
 
 
 class Declined(GraderError):
@@ -46,6 +50,12 @@ class NewJob:
     idempotency_key: str | None = None
     destination: Destination | None = None
 
+    def file_names(self) -> str:
+        if self.file_name == SEVERAL_FILES:
+            with suppress(*DAMAGED):  # A student's own file may have that name.
+                return ", ".join(zipfile.ZipFile(io.BytesIO(self.content)).namelist())[:300]
+        return self.file_name
+
     def digest(self) -> str:
         request = (self.lab, self.assignment, self.student, self.file_name)
         return hashlib.sha256(msgspec.json.encode(request) + self.content).hexdigest()
@@ -63,7 +73,17 @@ class Jobs:
             raise Declined(
                 422, f"There is no such lab. Give one of: {', '.join(self._settings.labs)}."
             )
-        id, digest = secrets.token_hex(16), new.digest()
+        try:
+            job = self._store(new)
+        except sql.exc.OperationalError as error:  # The disk is full, or the database is down.
+            _log.error("An upload could not be stored: %s", error.orig)
+            raise Declined(503, NOT_STORED) from error
+        if job.id in self._first_in_line(jobs.c.student == new.student):
+            self._enqueue(job.id)
+        return job
+
+    def _store(self, new: NewJob) -> Job:
+        digest = new.digest()
         with self._database.writing() as connection:
             keyed = jobs.select().filter_by(idempotency_key=new.idempotency_key)
             if new.idempotency_key and (earlier := connection.execute(keyed).first()):
@@ -72,11 +92,12 @@ class Jobs:
                 return earlier
             self._require_room(connection, new)
             values = {
-                "id": id,
+                "id": secrets.token_hex(16),
                 "lab": new.lab,
                 "assignment": new.assignment,
                 "student": new.student,
                 "name": new.name,
+                "file_names": new.file_names(),
                 "created_at": time.time(),
                 "idempotency_key": new.idempotency_key or None,
                 "request_digest": digest,
@@ -87,7 +108,6 @@ class Jobs:
             job: Job = connection.execute(jobs.insert().values(values).returning(jobs)).one()
             upload = {"job": job.number, "name": new.file_name, "content": new.content}
             connection.execute(uploads.insert().values(upload))
-        self._enqueue(id)
         return job
 
     def find(self, id: str) -> Job | None:
@@ -99,7 +119,7 @@ class Jobs:
         return read_entries([Entry(upload.name, len(upload.content), lambda: upload.content)])
 
     def claim(self, id: str) -> Job | None:
-        """None if the job is finished or held, so a repeated message does nothing."""
+        """None if it is finished or another worker has it, so queueing it twice does no harm."""
         free = (jobs.c.state == "queued") | (
             (jobs.c.state == "running") & (jobs.c.held_until < time.time())
         )
@@ -108,12 +128,12 @@ class Jobs:
             claiming = jobs.update().where(jobs.c.id == id, free).values(taken)
             return connection.execute(claiming.returning(jobs)).first()
 
-    def renew(self, job: Job) -> None:
-        self._database.write(_while_held(job).values(held_until=self._lease_end()))
+    def lease(self, job: Job) -> AbstractContextManager[None]:
+        """Keeps a claimed job from other workers."""
+        return self._database.leasing(_while_leased(job), self._settings.lease_seconds)
 
     def give_back(self, job: Job) -> None:
-        self._database.write(_while_held(job).values(state="queued", held_until=self._lease_end()))
-        self._enqueue(job.id)
+        self._requeue(_while_leased(job))
 
     def finish(
         self,
@@ -122,19 +142,24 @@ class Jobs:
         found: Result | None = None,
         settle: Callable[[sql.Connection, Job], None] | None = None,
     ) -> bool:
-        """False if the lease was lost: another worker's result is the one that counts."""
+        """Stores the result. False if the lease was lost, so that another worker's result counts.
+
+        For LTI, `found` is the result before the policy, and `settle` applies staff decisions.
+        """
         finished = outcome_of(result) | {"found": found and msgspec.json.encode(found)}
         with self._database.writing() as connection:
-            ending = _while_held(job).values(graded_at=time.time(), **finished)
+            ending = _while_leased(job).values(graded_at=time.time(), **finished)
             if not connection.execute(ending).rowcount:
                 return False
             if settle:
                 settle(connection, job)
             destination = msgspec.convert(job.destination, Destination | None)
             if destination and destination.wants_failures:
-                post(connection, destination.key or job.id, job.number)
+                schedule(connection, destination.key or job.id, job.number)
             else:
                 post_counted(connection, job)
+        for id in self._first_in_line(jobs.c.student == job.student):
+            self._enqueue(id)
         return True
 
     def regrade(self, assignment: str) -> None:
@@ -142,32 +167,33 @@ class Jobs:
         finished = jobs.update().where(
             jobs.c.assignment == assignment, jobs.c.state.not_in(UNFINISHED)
         )
-        with self._database.writing() as connection:
-            queued = finished.values(state="queued", tries=0, held_until=self._lease_end())
-            ids = connection.scalars(queued.returning(jobs.c.id)).all()
-        for id in ids:
-            self._enqueue(id)
+        self._requeue(finished.values(tries=0))
 
     def attempts(self, assignment: str, student: str) -> list[tuple[Job, str]]:
         """In order, each with the names of its files."""
-        several = sql.case((uploads.c.name == SEVERAL_FILES, uploads.c.content))
-        own = (
-            sql.select(jobs, uploads.c.name.label("file_name"), several.label("several"))
-            .join_from(jobs, uploads)
-            .where(jobs.c.assignment == assignment, jobs.c.student == student)
-        )
-        rows = self._database.rows(own.order_by(jobs.c.number))
-        return [(row, _names_in(row.several) or row.file_name) for row in rows]
+        own = jobs.select().filter_by(assignment=assignment, student=student)
+        return [(job, job.file_names) for job in self._database.rows(own.order_by(jobs.c.number))]
 
     def sweep(self, *, queue_is_empty: bool) -> None:
-        """Queue again what a dead worker held, and what a lost message would leave waiting."""
+        """Queues again the jobs of dead workers, and those whose message the queue has lost."""
         states = UNFINISHED if queue_is_empty else ("running",)
         lapsed = jobs.update().where(jobs.c.state.in_(states), jobs.c.held_until < time.time())
+        self._requeue(lapsed)
+
+    def _requeue(self, update: sql.Update) -> None:
         with self._database.writing() as connection:
-            requeued = lapsed.values(state="queued", held_until=self._lease_end())
-            ids = connection.scalars(requeued.returning(jobs.c.id)).all()
-        for id in ids:
-            self._enqueue(id)
+            queued = update.values(state="queued", held_until=self._lease_end())
+            ids = set(connection.scalars(queued.returning(jobs.c.id)))
+        for id in self._first_in_line():
+            if id in ids:
+                self._enqueue(id)
+
+    def _first_in_line(self, *conditions: sql.ColumnElement[bool]) -> list[str]:
+        """Each student's oldest unfinished job. Only these are queued, so students take turns."""
+        oldest = sql.select(sql.func.min(jobs.c.number)).group_by(jobs.c.student)
+        oldest = oldest.where(jobs.c.state.in_(UNFINISHED), *conditions)
+        first = sql.select(jobs.c.id).where(jobs.c.number.in_(oldest)).order_by(jobs.c.number)
+        return [row.id for row in self._database.rows(first)]
 
     def _lease_end(self) -> float:
         return time.time() + self._settings.lease_seconds
@@ -182,27 +208,29 @@ class Jobs:
             own = sql.select(jobs.c.state, jobs.c.created_at).filter_by(
                 assignment=new.assignment, student=new.student
             )
-            most = self._settings.most_attempts
-            left, wait = room_for(connection.execute(own).all(), most)
-            if not left:
+            attempts, most = connection.execute(own).all(), self._settings.most_attempts
+            if not attempts_left(attempts, most):
                 raise Declined(429, f"You have used all {most} attempts.")
-            if wait:
-                raise Declined(429, wait)
+            if reason := reason_to_wait(attempts, most):
+                raise Declined(429, reason)
 
 
-def room_for(attempts: Sequence[Any], most: int) -> tuple[int, str]:
-    """How many attempts are left, and why the next must wait, if it must."""
-    failed = [job.created_at for job in attempts if job.state == "failed"]
-    # Failures are not the student's attempts, but must not come without end either.
-    recent = sorted(at for at in failed if at > time.time() - 3600)[-(2 * most + 10) :]
-    wait = ""
-    if len(recent) == 2 * most + 10:
-        minutes = int((recent[0] + 3600 - time.time()) // 60) + 1
-        wait = (
-            f"{len(recent)} uploads within an hour could not be graded. "
-            f"You can hand in again in {minutes} min."
-        )
-    return max(most - len(attempts) + len(failed), 0), wait
+def attempts_left(attempts: Sequence[Any], most: int) -> int:
+    """An upload that could not be graded uses none."""
+    return max(most - sum(job.state != "failed" for job in attempts), 0)
+
+
+def reason_to_wait(attempts: Sequence[Any], most: int) -> str:
+    """Uploads that cannot be graded are limited by the hour. Empty if there is no need to wait."""
+    most_failures, an_hour_ago = 2 * most + 10, time.time() - 3600
+    failures = sorted(job.created_at for job in attempts if job.state == "failed")
+    if len(failures) < most_failures or failures[-most_failures] <= an_hour_ago:
+        return ""
+    minutes = int((failures[-most_failures] - an_hour_ago) // 60) + 1
+    return (
+        f"{most_failures} uploads within an hour could not be graded. "
+        f"You can hand in again in {minutes} min."
+    )
 
 
 def outcome_of(result: Result) -> dict[str, Any]:
@@ -219,23 +247,17 @@ def post_counted(connection: sql.Connection, job: Job) -> None:
     # Halfway through a regrade, an earlier attempt would seem to count.
     if any(each.result and each.state in UNFINISHED for each in attempts):
         return
-    counted = counting(each for each in attempts if not each.is_passed_over)
-    if not counted:  # A grade for an upload without work has been taken back.
+    counted = attempt_that_counts(each for each in attempts if not each.is_passed_over)
+    if not counted:  # Staff took back their grade for an upload without work, so resend that.
         sent = sql.select(deliveries.c.job).where(deliveries.c.job.in_(e.number for e in attempts))
         number = connection.scalar(sent)
         counted = next((each for each in attempts if each.number == number), None)
     if counted and counted.result and counted.destination:
         key = msgspec.convert(counted.destination, Destination).key or counted.id
-        post(connection, key, counted.number, gist_of(counted.result))
+        schedule(connection, key, counted.number, summary_of(counted.result))
 
 
-def _names_in(archive: bytes | None) -> str:
-    with suppress(*DAMAGED):
-        return ", ".join(zipfile.ZipFile(io.BytesIO(archive or b"")).namelist())[:300]
-    return ""
-
-
-def counting(attempts: Iterable[Job]) -> Job | None:
+def attempt_that_counts(attempts: Iterable[Job]) -> Job | None:
     """The attempt for the gradebook: the latest, but a held one never replaces a higher score."""
     counted = None
     for job in attempts:
@@ -250,5 +272,6 @@ def result_of(job: Job) -> Result | None:
     return msgspec.json.decode(job.result, type=Result) if job.result else None
 
 
-def _while_held(job: Job) -> sql.Update:
+def _while_leased(job: Job) -> sql.Update:
+    """Changes nothing once another worker has claimed the job, since that raises `tries`."""
     return jobs.update().filter_by(number=job.number, state="running", tries=job.tries)

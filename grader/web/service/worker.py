@@ -3,12 +3,11 @@
 import logging
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
-
-from huey.consumer import Worker as QueueReader
 
 from grader.course.grading import Grader
 from grader.intake.submission import Submission
@@ -18,15 +17,18 @@ from grader.model.results import Receipt, Result
 from grader.run.process import Launcher
 from grader.web.lti.classes import Settler, record_of
 from grader.web.lti.scores import ScoreSender
-from grader.web.service.callback import send_callback
+from grader.web.service.api import send_callback
 from grader.web.service.core import Service
 from grader.web.service.database import Job
-from grader.web.service.leases import renewing
 from grader.web.service.outbox import Outbox, Sender
 
-#: A fault of the grader, or a dead worker, uses up one.
+#: How often a job is tried if the grader fails on it, or its worker dies.
 MOST_TRIES = 5
 SENDING_THREADS = 4
+#: A job that has run for this long lets the next one start beside it.
+SLOW_SECONDS = 2
+#: So many slow jobs may run beside the others. Each takes memory, so there is a limit.
+MOST_SET_ASIDE = 4
 _POLL_SECONDS, _OUTBOX_POLL_SECONDS = 0.02, 0.25
 
 _STILL_THE_STARTER = Hold("nothing", "Nothing to grade was found: no function is written yet.")
@@ -44,20 +46,26 @@ class Worker:
         self._plans = {name: offered.plan(seed) for name, offered in service.labs.items()}
         self._launcher.check()
         self._settler = Settler(service)
-        service.grade = self._work_on
+        #: When each thread that is grading took its job.
+        self._busy_since: dict[threading.Thread, float] = {}
+        self._taking, self._a_job_ended = threading.Lock(), threading.Event()
 
     @contextmanager
-    def running(self, threads: int) -> Iterator[None]:
-        """A job that is cut short by the end goes back to the queue."""
+    def running(self, at_once: int, most_set_aside: int) -> Iterator[None]:
+        """Grades in threads. A job that is cut short by the end goes back to the queue.
+
+        A job that turns out slow is set aside: it runs on, but no longer counts among `at_once`.
+        That changes no score, since the sandbox counts CPU time.
+        """
         service = self._service
         senders: dict[str, Sender] = {
             "callback": partial(send_callback, service),
             "score": ScoreSender(service),
         }
         outbox = Outbox(service.database, senders, service.settings.lease_seconds)
-        reading = (service.queue, self._stopping, _POLL_SECONDS, _POLL_SECONDS, 1)
-        steps = [QueueReader(*reading).loop for _ in range(threads)]
-        steps += [partial(self._send, outbox)] * SENDING_THREADS + [self._sweep, self._settle]
+        steps: list[Callable[[], None]] = [self._sweep, self._settle]
+        steps += [partial(self._grade_next, at_once)] * (at_once + most_set_aside)
+        steps += [partial(self._send, outbox)] * SENDING_THREADS
         started = [threading.Thread(target=self._repeat, args=[s], daemon=True) for s in steps]
         for thread in started:
             thread.start()
@@ -87,28 +95,47 @@ class Worker:
         self._stopping.wait(0.002 if self._settler.settle_next() else _OUTBOX_POLL_SECONDS)
 
     def _sweep(self) -> None:
-        self._service.jobs.sweep(queue_is_empty=not self._service.queue.pending_count())
+        self._service.jobs.sweep(queue_is_empty=not self._service.queue.queue_size())
         self._stopping.wait(self._service.settings.lease_seconds / 4)
 
-    def _work_on(self, id: str) -> None:
-        jobs = self._service.jobs
-        if (job := jobs.claim(id)) is None:
-            return
-        with renewing(partial(jobs.renew, job), self._service.settings.lease_seconds):
+    def _grade_next(self, at_once: int) -> None:
+        with self._taking:
+            if not (job := self._take_job(at_once)):
+                return
+            self._busy_since[threading.current_thread()] = time.monotonic()
+        try:
+            self._work_on(job)
+        finally:
+            del self._busy_since[threading.current_thread()]
+            self._a_job_ended.set()
+
+    def _take_job(self, at_once: int) -> Job | None:
+        while not self._stopping.is_set():
+            self._a_job_ended.clear()
+            ages = [time.monotonic() - since for since in self._busy_since.copy().values()]
+            has_room = sum(age < SLOW_SECONDS for age in ages) < at_once
+            if has_room and (id := self._service.queue.dequeue()):
+                return self._service.jobs.claim(bytes(id).decode())
+            self._a_job_ended.wait(_POLL_SECONDS)
+        return None
+
+    def _work_on(self, job: Job) -> None:
+        jobs, id = self._service.jobs, job.id
+        with jobs.lease(job):
             found = self._grade(job)
         if found.may_pass and (job.tries < MOST_TRIES or self._stopping.is_set()):
             _log.warning("Job %s will be tried again: %s", id, found.reason)
-            # A fault that repeats needs time to pass, so then the lease is left to run out.
+            # After a second fault, pause: the job comes back when its lease runs out.
             if job.tries == 1 or self._stopping.is_set():
                 jobs.give_back(job)
             return
         if found.may_pass and job.result:  # A regrade that fails loses no result.
             _log.error("Job %s keeps its earlier result: %s", id, found.reason)
             found = record_of(job).result
-        result = self._final(job, found)
-        # Only LTI has a desk, and so a use for what only staff may see.
-        for_desk = (found, self._settler.settle) if job.assignment else ()
-        if jobs.finish(job, result, *for_desk):
+        result = self._with_policy(job, found)
+        # Only an LTI assignment has a marking desk.
+        found_for_desk, settle = (found, self._settler.settle) if job.assignment else (None, None)
+        if jobs.finish(job, result, found_for_desk, settle):
             _log.info("Job %s: %s", id, result.reason or f"{result.score:g} / {result.max_score:g}")
 
     def _grade(self, job: Job) -> Result:
@@ -136,7 +163,7 @@ class Worker:
                     self._launchers.close()
                     self._launcher = self._new_launcher(self._launchers)
 
-    def _final(self, job: Job, found: Result) -> Result:
+    def _with_policy(self, job: Job, found: Result) -> Result:
         if job.lab not in self._service.labs:
             return found
         receipt = Receipt(name=job.name, submitted_at=datetime.fromtimestamp(job.created_at, UTC))

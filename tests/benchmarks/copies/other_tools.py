@@ -6,6 +6,7 @@ of which a submission is one file. It prints a matrix for each tool, in the orde
 
 import itertools
 import json
+import logging
 import sys
 from pathlib import Path
 
@@ -47,6 +48,7 @@ def with_copydetect(files, starters):
 
 
 if __name__ == "__main__":
+    logging.disable()  # copydetect warns of each notebook.
     files, starters = (
         sorted(Path(sys.argv[1]).glob(f"{part}/*")) for part in ("class", "starters")
     )

@@ -1,6 +1,8 @@
 """The races that a burst only sometimes hits, each made certain."""
 
+import random
 import time
+from collections import deque
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +10,8 @@ from msgspec.structs import replace
 
 from grader.model.results import Result
 from grader.web.service.database import Database
-from grader.web.service.jobs import Jobs, NewJob, counting
+from grader.web.service.database import jobs as table
+from grader.web.service.jobs import Jobs, NewJob, attempt_that_counts
 from grader.web.service.outbox import Destination, Outbox
 from grader.web.service.settings import LabSettings, Settings
 
@@ -42,6 +45,27 @@ def test_a_worker_that_lost_its_lease_stores_nothing(database):
     assert jobs.find(stalled.id).score == 2
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_students_take_turns_and_every_job_is_graded_in_its_students_order(database, seed):
+    rng, queue = random.Random(seed), deque()
+    jobs = Jobs(database, Settings(labs={"toy": LabSettings()}), queue.append)
+    waiting, running = {student: [] for student in "abcd"}, []
+    while (is_open := len(database.rows(table.select())) < 30) or queue or running:
+        step = rng.choice(["submit"] * is_open + ["claim"] * bool(queue) + ["end"] * bool(running))
+        if step == "submit":
+            student = rng.choice("aaaabcd")
+            waiting[student].append(jobs.submit(NewJob("toy", student, "a.py", b"")).id)
+        elif step == "claim":
+            running.append(jobs.claim(queue.popleft()))
+        elif (job := running.pop(rng.randrange(len(running)))) and rng.random() < 0.2:
+            jobs.give_back(job)
+        else:
+            assert jobs.finish(job, RESULT)
+            assert waiting[job.student].pop(0) == job.id
+        in_hand = [*queue, *(job.id for job in running)]
+        assert sorted(in_hand) == sorted(own[0] for own in waiting.values() if own)
+
+
 def test_only_newer_attempts_are_sent_even_if_one_finishes_during_a_send(database):
     jobs, sent = jobs_on(database), []
     first, second, third = (claimed(jobs) for _ in range(3))
@@ -72,4 +96,4 @@ def test_only_newer_attempts_are_sent_even_if_one_finishes_during_a_send(databas
 )
 def test_the_latest_attempt_counts_unless_it_is_held_and_lower(attempts, counted):
     rows = [SimpleNamespace(state=state, score=score) for state, score in attempts]
-    assert counting(rows) is rows[counted]
+    assert attempt_that_counts(rows) is rows[counted]
