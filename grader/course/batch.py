@@ -134,7 +134,7 @@ class Batch:
         paper = Paper(self._terms, record)
         _bind_marks(paper, earlier)
         result = paper.plain if self._stopped else self._folder.save(paper, work)
-        self._comparison.add(record, work, decisions.team or record.receipt.team)
+        self._comparison.add(record, work, decisions)
         moved = before is not None and before.score != result.score
         is_retimed = earlier and _timing(earlier.receipt) != _timing(record.receipt)
         cause = "what the LMS says of it" if is_retimed else "the policy or an override"

@@ -23,7 +23,7 @@ from grader.course.papers import NOT_RERUN, Paper
 from grader.course.policy import policy_in
 from grader.course.scheme import Scheme, Worth
 from grader.course.similarity.short_list import short_list
-from grader.course.store import Shelves, Terms, read_versioned, require_applied, write_whole
+from grader.course.store import TERMS, Shelves, Terms, read_versioned, require_applied, write_whole
 from grader.errors import GraderError
 from grader.intake.work import Work
 from grader.model.results import Result
@@ -35,7 +35,7 @@ from grader.reports.similarity import similarity_csv
 from grader.reports.table import grades_csv
 from grader.tables import TextFile
 
-_LOG, _TERMS, _PUBLISHED = "marks.jsonl", "terms.json", ".published"
+_LOG, _PUBLISHED = "marks.jsonl", ".published"
 _COARSEST_TIME_NS = 2 * 10**9
 
 
@@ -58,7 +58,7 @@ class MarkedFolder(Shelves):
         self._briefs: dict[str, tuple[object, Result]] = {}
 
     def terms(self) -> Terms:
-        path = self.folder / _TERMS
+        path = self.folder / TERMS
         if not path.exists():
             with filelock.FileLock(self.folder / ".terms.lock"):
                 if not path.exists():
@@ -70,12 +70,12 @@ class MarkedFolder(Shelves):
 
     def shared_so_far(self) -> dict[str, dict[str, int]]:
         with suppress(GraderError, FileNotFoundError):
-            return read_versioned(self.folder / _TERMS, Terms).shared
+            return read_versioned(self.folder / TERMS, Terms).shared
         return {}
 
     def set_terms(self, terms: Terms) -> None:
         with self._writing(), filelock.FileLock(self.folder / ".terms.lock"):
-            write_whole(self.folder / _TERMS, msgspec.json.encode(terms))
+            write_whole(self.folder / TERMS, msgspec.json.encode(terms))
 
     def versions(self) -> Mapping[str, object]:
         # A folder's time changes with each file that is put in it, but only in coarse steps.

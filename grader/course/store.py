@@ -26,7 +26,7 @@ from grader.tables import TextFile
 
 _T = TypeVar("_T")
 _STATE, _POLICY, _OVERRIDES = "grader.json", "policy.toml", "overrides.csv"
-FINDINGS = "similarity/findings.json"
+TERMS, FINDINGS = "terms.json", "similarity/findings.json"
 _FOLDERS = ("feedback", "results", "review", "stored", "stored/work")
 
 
@@ -158,7 +158,10 @@ class Shelves:
 
     def side_by_side(self, pair: Pair) -> SideBySide:
         path = (self.folder / FINDINGS).with_name(f"pair-{pair.key}.json")
-        return msgspec.json.decode(path.read_bytes(), type=SideBySide)
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=SideBySide)
+        except (OSError, msgspec.DecodeError) as error:
+            raise GraderError(f"{path} is gone or damaged. Grade again.") from error
 
     def save_found(self, record: Record, work: Work) -> None:
         student = record.result.student

@@ -50,7 +50,7 @@ class Findings(Struct):
     missing: list[str] = []
 
 
-class Circle(NamedTuple):
+class Group(NamedTuple):
     """A group of submissions that are linked by pairs."""
 
     #: It changes when somebody joins the group.
@@ -61,9 +61,9 @@ class Circle(NamedTuple):
 
 class ShortList(NamedTuple):
     findings: Findings
-    groups: list[Circle]
+    groups: list[Group]
     #: The groups that staff have looked at and put aside.
-    dismissed: list[Circle]
+    dismissed: list[Group]
 
 
 class Line(Struct, array_like=True):

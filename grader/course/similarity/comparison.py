@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.course.papers import short_name
 from grader.course.similarity.profile import Profile, Starter, wrong_answers_in
-from grader.course.similarity.program import Source, Syntax, parts
+from grader.course.similarity.program import Source, Syntax, children
 from grader.course.similarity.reading import Reading, Traced
 from grader.course.similarity.scoring import Scored, Scores
 from grader.intake.work import Work
@@ -112,8 +112,8 @@ def _excerpts(task: Traced, others: Mapping[int, int]) -> list[Excerpt]:
 
 def _docstring_lines(function: Syntax) -> range:
     """They are the starter's, and often longer than the code."""
-    first = parts(function.node.child_by_field_name("body"))[:1]
+    first = children(function.node.child_by_field_name("body"))[:1]
     if first and first[0].type == "expression_statement":
-        first = parts(first[0])[:1]
+        first = children(first[0])[:1]
     is_text = first and first[0].type == "string"
     return Syntax(first[0], function.source).line_numbers if is_text else range(0)

@@ -1,6 +1,7 @@
 """Comparing the class of one `grader grade`, and keeping what that finds in the output folder."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -9,10 +10,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from grader.course.overrides import Decisions
 from grader.course.similarity.comparison import Comparison, Entry
 from grader.course.similarity.profile import Profile, Starter
 from grader.course.similarity.short_list import groups_of
-from grader.course.store import FINDINGS, Record, Shelves, read_versioned, write_whole
+from grader.course.store import FINDINGS, TERMS, Record, Shelves, Terms, read_versioned, write_whole
 from grader.errors import GraderError
 from grader.intake.work import Work
 from grader.lab.definition import Lab
@@ -48,17 +50,20 @@ class FolderComparison:
             _require_comparable(folder, out, lab)
         self._earlier = list(dict.fromkeys(folder.resolve() for folder in earlier))
         if not earlier and (remembered := self._folder / "earlier.json").exists():
-            self._earlier = [*map(Path, read_versioned(remembered, _Earlier).folders)]
+            try:
+                self._earlier = [*map(Path, read_versioned(remembered, _Earlier).folders)]
+            except GraderError as error:
+                advice = "Give --earlier again, or delete that file."
+                raise GraderError(f"{remembered} cannot be read. {advice}") from error
         self._cache = _Cache()
         with suppress(FileNotFoundError, msgspec.DecodeError):
             content = (self._folder / "profiles.msgpack").read_bytes()
             self._cache = msgspec.msgpack.decode(content, type=_Cache)
         self._entries: dict[str, tuple[str, Entry]] = {}
 
-    def add(self, record: Record, work: Work, team: str) -> None:
-        student = record.result.student
-        team = f"team {team}" if team else f"student {student}"
-        self._add(self._shelves, record, Author(student, record.receipt.name), team, work)
+    def add(self, record: Record, work: Work, overrides: Decisions) -> None:
+        author = Author(record.result.student, record.receipt.name)
+        self._add(self._shelves, record, author, _team(record, overrides), work)
 
     def finish(self) -> None:
         self._entries = dict(sorted(self._entries.items()))
@@ -69,7 +74,7 @@ class FolderComparison:
             write_whole(self._folder / "earlier.json", msgspec.json.encode(remembered))
         entries = [entry for _, entry in self._entries.values()]
         basis = _digest(missing, [(key, e.author, e.team) for key, e in self._entries.values()])
-        if basis == self._cache.basis and self._shelves.findings():
+        if basis == self._cache.basis and self._is_whole():
             return
         (self._folder / "profiles.msgpack").unlink(missing_ok=True)  # In case of a kill meanwhile.
         comparison = Comparison(entries, self._starter)
@@ -78,6 +83,12 @@ class FolderComparison:
         write_whole(self._findings, msgspec.json.encode(comparison.findings))
         cache = _Cache(basis, {key: entry.profile for key, entry in self._entries.values()})
         write_whole(self._folder / "profiles.msgpack", msgspec.msgpack.encode(cache))
+
+    def _is_whole(self) -> bool:
+        if not (findings := self._shelves.findings()):
+            return False
+        pages = [path for path in self._folder.glob("pair-*") if path.stat().st_size]
+        return len(pages) == 2 * sum(pair.has_page for pair in findings.pairs)
 
     def _add(
         self, shelves: Shelves, record: Record, author: Author, team: str, work: Work | None = None
@@ -90,7 +101,7 @@ class FolderComparison:
         self._entries[author.id] = key, Entry(author, team, profile, load)
 
     def _add_earlier_years(self) -> list[str]:
-        """Returns the folders that are gone. Nobody is paired with their own old work."""
+        """Returns the folders that are gone. Nobody is paired with their old team's work."""
         present = [entry for _, entry in self._entries.values()]
         teams = {
             text.casefold(): entry.team
@@ -98,10 +109,17 @@ class FolderComparison:
             for text in filter(None, (entry.author.student, entry.author.name))
         }
         for year, folder in _named(self._earlier):
-            for record in _records(shelves := Shelves(folder)):
-                author = Author(record.result.student, record.receipt.name, year)
-                own = teams.get(author.student.casefold()) or teams.get(author.name.casefold())
-                self._add(shelves, record, author, own or f"earlier {author.id}")
+            shelves, members = Shelves(folder), defaultdict(list)
+            overrides = _overrides_in(folder)
+            for record in _records(shelves):
+                student = record.result.student
+                members[_team(record, overrides.get(student, Decisions()))].append(record)
+            for team, records in members.items():
+                names = (text for r in records for text in (r.result.student, r.receipt.name))
+                own = next(filter(None, map(teams.get, map(str.casefold, names))), f"{year}/{team}")
+                for record in records:
+                    author = Author(record.result.student, record.receipt.name, year)
+                    self._add(shelves, record, author, own)
         return [str(folder) for folder in self._earlier if not (folder / "results").is_dir()]
 
     def _write_pages(self, comparison: Comparison, most: int) -> None:
@@ -135,6 +153,15 @@ def _require_comparable(folder: Path, out: Path, lab: Lab) -> None:
             f"--earlier {folder} holds no results for any task of the lab {lab.name}. "
             "Give the --out folder of an earlier `grader grade`."
         )
+
+
+def _team(record: Record, overrides: Decisions) -> str:
+    team = overrides.team or record.receipt.team
+    return f"team {team}" if team else f"student {record.result.student}"
+
+
+def _overrides_in(folder: Path) -> dict[str, Decisions]:
+    return read_versioned(folder / TERMS, Terms).overrides if (folder / TERMS).exists() else {}
 
 
 def _records(shelves: Shelves) -> Iterator[Record]:

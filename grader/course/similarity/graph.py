@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-#: A value's number in its graph. Its parts have lower numbers.
+#: A value's number in its graph. Its operands have lower numbers.
 Value = int
 _Place = TypeVar("_Place")
 
-MOST_VALUES = 5_000
+#: For one task. One of the parzen lab takes a few hundred.
+MOST_STEPS = 20_000
 #: A longer sum or product is not merged into the next, or repeated doubling would never end.
 _LONGEST_MERGED = 12
 
@@ -70,23 +71,25 @@ def _spelled(number: float) -> str:
 class Graph(Generic[_Place]):
     def __init__(self, start: _Place) -> None:
         self.labels: list[str] = []
-        self.parts: list[tuple[Value, ...]] = []
+        self.operands: list[tuple[Value, ...]] = []
         #: The statement that first made each value.
         self.places: list[_Place] = []
         #: The statement that is being traced.
         self.here = start
         self.numbers: dict[Value, float] = {}
+        self._steps = 0
         self._known: dict[tuple[str, tuple[Value, ...]], Value] = {}
 
-    def make(self, label: str, *parts: Value) -> Value:
-        """The value with exactly this label and these parts."""
-        key = label, tuple(sorted(parts)) if label in UNORDERED else parts
+    def make(self, label: str, *operands: Value) -> Value:
+        """The value with exactly this label and these operands."""
+        key = label, tuple(sorted(operands)) if label in UNORDERED else operands
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            raise TooLarge
         if (value := self._known.get(key)) is None:
-            if (value := len(self.labels)) > MOST_VALUES:
-                raise TooLarge
-            self._known[key] = value
+            self._known[key] = value = len(self.labels)
             self.labels.append(label)
-            self.parts.append(key[1])
+            self.operands.append(key[1])
             self.places.append(self.here)
         return value
 
@@ -128,8 +131,8 @@ class Graph(Generic[_Place]):
                 return self.make("maximum", whole, least)
             case "<=" | ">=" | "!=", _:
                 return apply("not", apply({"<=": ">", ">=": "<", "!=": "=="}[name], *args))
-            case "not" | "transpose", (only,) if self.labels[only] == name and self.parts[only]:
-                return self.parts[only][0]
+            case "not" | "transpose", (only,) if self.labels[only] == name and self.operands[only]:
+                return self.operands[only][0]
             case "if", (condition, yes, no):
                 return self._choice(condition, yes, no)
             case "index", (whole, *indices):
@@ -143,7 +146,7 @@ class Graph(Generic[_Place]):
             case "ones_like", (like, *_):
                 return apply("ones", apply("shape", like))
             case "reshape" | "ones", (*before, last) if self.labels[last] == "list":
-                return apply(name, *before, *self.parts[last])
+                return apply(name, *before, *self.operands[last])
             case "reshape", (whole, *sizes):
                 return self._reshaped(whole, sizes)
             case "expand_dims", (whole, axis):
@@ -152,7 +155,7 @@ class Graph(Generic[_Place]):
 
     def stored(self, place: Value, value: Value) -> Value:
         """An array, after one of its places is set. Filling a new one is a comprehension."""
-        whole, *indices = self.parts[place] or [place]
+        whole, *indices = self.operands[place] or [place]
         is_new = self.labels[whole] in ("zeros", "matrix")
         labels = {self.labels[index] for index in indices}
         if is_new and "each" in labels and labels <= {"each", ":", "1"}:
@@ -160,18 +163,18 @@ class Graph(Generic[_Place]):
         return self.make("store", place, value)
 
     def reaching(self, results: Iterable[Value]) -> list[Value]:
-        """The values that the results depend on, each after its parts. The rest is dead code."""
+        """The values that the results depend on, each after its operands. The rest is dead code."""
         reached = set(results)
         for value in reversed(range(len(self.labels))):
             if value in reached:
-                reached.update(self.parts[value])
+                reached.update(self.operands[value])
         return sorted(reached)
 
     def _merged(self, label: str, values: Iterable[Value]) -> list[Value]:
         merged: list[Value] = []
         for value in values:
-            is_alike = self.labels[value] == label and len(self.parts[value]) <= _LONGEST_MERGED
-            merged += self.parts[value] if is_alike else (value,)
+            is_alike = self.labels[value] == label and len(self.operands[value]) <= _LONGEST_MERGED
+            merged += self.operands[value] if is_alike else (value,)
         return merged
 
     def _sum(self, values: Iterable[Value]) -> Value:
@@ -192,14 +195,14 @@ class Graph(Generic[_Place]):
                 exponents[base] = exponents.get(base, 0) + exponent
         factors = [self._power(*each) for each in exponents.items() if each[1] and constant]
         if constant == -1 and len(factors) == 1 and self.labels[factors[0]] == "+":
-            return self._sum(self.apply("-", term) for term in self.parts[factors[0]])
+            return self._sum(self.apply("-", term) for term in self.operands[factors[0]])
         if constant != 1 or not factors:
             factors.append(self.number(constant))
         return self.make("*", *factors) if factors[1:] else factors[0]
 
     def _as_power(self, value: Value) -> tuple[Value, float]:
         if self.labels[value] == "to the":
-            base, exponent = self.parts[value]
+            base, exponent = self.operands[value]
             return base, self.numbers[exponent]
         return value, 1
 
@@ -209,7 +212,7 @@ class Graph(Generic[_Place]):
         if self.numbers.get(value, 0) > 0 and abs(math.log(self.numbers[value]) * exponent) < 100:
             return self.number(self.numbers[value] ** exponent)
         if self.labels[value] == "*" and exponent == -1:
-            return self._product(self._power(factor, -1) for factor in self.parts[value])
+            return self._product(self._power(factor, -1) for factor in self.operands[value])
         base, inner = self._as_power(value)
         exponent *= inner
         return base if exponent == 1 else self.make("to the", base, self.number(exponent))
@@ -217,8 +220,8 @@ class Graph(Generic[_Place]):
     def _choice(self, condition: Value, yes: Value, no: Value) -> Value:
         if yes == no or condition in self.numbers:
             return yes if self.numbers.get(condition) else no
-        if self.labels[condition] == "not" and self.parts[condition]:
-            return self.make("if", self.parts[condition][0], no, yes)
+        if self.labels[condition] == "not" and self.operands[condition]:
+            return self.make("if", self.operands[condition][0], no, yes)
         return self.make("if", condition, yes, no)
 
     def _index(self, whole: Value, indices: list[Value]) -> Value:
@@ -229,15 +232,15 @@ class Graph(Generic[_Place]):
             return self.make("column", whole)
         if labels == ["None"]:
             return self.make("row", whole)
-        label, parts = self.labels[whole], self.parts[whole]
+        label, operands = self.labels[whole], self.operands[whole]
         position = self.numbers.get(indices[0]) if len(indices) == 1 else None
-        if label == "list" and position is not None and position in range(len(parts)):
-            return parts[int(position)]
-        for entry in parts if label == "dictionary" else ():
-            if [*self.parts[entry][:-1]] == indices:
-                return self.parts[entry][-1]
+        if label == "list" and position is not None and position in range(len(operands)):
+            return operands[int(position)]
+        for entry in operands if label == "dictionary" else ():
+            if [*self.operands[entry][:-1]] == indices:
+                return self.operands[entry][-1]
         if label == "shape" and position is not None:
-            return self.make("size", *parts, *indices)
+            return self.make("size", *operands, *indices)
         return self.make("index", *self._merged("index", [whole]), *indices)
 
     def _reshaped(self, whole: Value, sizes: list[Value]) -> Value:

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from tree_sitter import Node
 
 from grader.course.similarity.graph import TooLarge, Value
-from grader.course.similarity.program import Program, Source, Syntax, parts
+from grader.course.similarity.program import Program, Source, Syntax, children
 from grader.course.similarity.tracing import Branch, Closure, Exit, Tracer, Variables
 from grader.run.octave import sources
 from grader.run.octave.parsing import Budget, TooMuchWork
@@ -33,7 +33,7 @@ def read_matlab(program: Program, source: Source) -> None:
 
 
 def _body(node: Node) -> list[Node]:
-    return parts(part(node, "block"))
+    return children(part(node, "block"))
 
 
 class MatlabTracer(Tracer):
@@ -42,21 +42,21 @@ class MatlabTracer(Tracer):
 
     def parameters(self, function: Syntax) -> list[tuple[str, Node | None]]:
         listed = part(function.node, "function_arguments") or part(function.node, "arguments")
-        return [(function.source.text_of(each), None) for each in parts(listed)]
+        return [(function.source.text_of(each), None) for each in children(listed)]
 
     def returned(self, function: Node) -> Value:
         if function.type == "lambda":
             return self.in_header(function.child_by_field_name("expression"))
-        for nested in parts(function):
+        for nested in children(function):
             if nested.type == "function_definition":
                 self.statement(nested)
         self.run(_body(function))
-        outputs = parts(part(function, "function_output"))
-        values = self.values(outputs and (parts(outputs[0]) or outputs))
+        outputs = children(part(function, "function_output"))
+        values = self.values(outputs and (children(outputs[0]) or outputs))
         return values[0] if len(values) == 1 else self.graph.make("outputs", *values)
 
     def branches(self, node: Node) -> list[Branch]:
-        clauses = [node, *(each for each in parts(node) if each.type.endswith("_clause"))]
+        clauses = [node, *(each for each in children(node) if each.type.endswith("_clause"))]
         return [Branch(each.child_by_field_name("condition"), _body(each)) for each in clauses]
 
     def statement(self, node: Node) -> Exit:
@@ -68,7 +68,7 @@ class MatlabTracer(Tracer):
                 return Exit.RAISES
             case "function_call":
                 self.note_effect(self.value(node))
-            case "for_statement" if len(header := parts(part(node, "iterator"))) == 2:
+            case "for_statement" if len(header := children(part(node, "iterator"))) == 2:
                 self._assign(header[0], self.element_of(self.in_header(header[1])))
                 self.run(_body(node))
             case "while_statement":
@@ -76,7 +76,7 @@ class MatlabTracer(Tracer):
             case "try_statement":
                 return self.run(_body(node))
             case "switch_statement":
-                for clause in parts(node):
+                for clause in children(node):
                     self.run(_body(clause))
             case "function_definition":
                 self.variables[self.text_of(get("name"))] = self.value(node)
@@ -87,11 +87,11 @@ class MatlabTracer(Tracer):
     def value(self, node: Node | None) -> Value:
         """A function with several outputs gives the first, unless more are asked for."""
         value = super().value(node)
-        is_several = self.graph.labels[value] == "outputs" and self.graph.parts[value]
-        return self.graph.parts[value][0] if is_several else value
+        is_several = self.graph.labels[value] == "outputs" and self.graph.operands[value]
+        return self.graph.operands[value][0] if is_several else value
 
     def expression(self, node: Node) -> Value:
-        kind, graph, inner = node.type, self.graph, parts(node)
+        kind, graph, inner = node.type, self.graph, children(node)
         match kind:
             case "identifier":
                 return self._named(self.text_of(node))
@@ -102,8 +102,8 @@ class MatlabTracer(Tracer):
             case "field_expression":
                 value = self.value(inner[0])
                 for field in inner[1:]:
-                    value = graph.make(f".{self.text_of((parts(field) or [field])[0])}", value)
-                    value = self._applied(value, field, "") if parts(field) else value
+                    value = graph.make(f".{self.text_of((children(field) or [field])[0])}", value)
+                    value = self._applied(value, field, "") if children(field) else value
                 return value
             case "unary_operator" | "not_operator" | "postfix_operator":
                 sign = node.children[-1 if kind == "postfix_operator" else 0].type
@@ -147,14 +147,14 @@ class MatlabTracer(Tracer):
 
     def _applied(self, value: Value, call: Node, name: str) -> Value:
         """Round brackets call a function, and index anything else."""
-        args = self.values(parts(part(call, "arguments")))
+        args = self.values(children(part(call, "arguments")))
         if value in self.closures or (name.isidentifier() and name not in self.variables):
             return self.call(value, args, {})
         return self.graph.apply("index", value, *args)
 
     def _assign(self, target: Node | None, value: Value) -> None:
-        graph, inner = self.graph, parts(target)
-        several = graph.parts[value] if graph.labels[value] == "outputs" else ()
+        graph, inner = self.graph, children(target)
+        several = graph.operands[value] if graph.labels[value] == "outputs" else ()
         match target and target.type:
             case "multioutput_variable":
                 for at, each in enumerate(inner):

@@ -17,7 +17,11 @@ from grader.reports.listings import sources_in
 
 #: A shorter comment, such as "compute the mean", is one that anyone might write.
 _FEWEST_WORDS = 5
-_COMMENT = {"python": re.compile(r"#(.*)"), "matlab": re.compile(r"%(.*)")}
+#: Each matches a string too, so that a sign in one is not taken for a comment's.
+_COMMENT = {
+    "python": re.compile(r"""#(.*)|".*?"|'.*?'"""),
+    "matlab": re.compile(r"""%(.*)|".*?"|(?<![\w)\]}.'])'.*?'"""),
+}
 #: In MATLAB, the comments under a function's first line are its help, which the starter writes.
 _HELP = re.compile(r"\A.*(?:\n[ \t]*+%.*)*")
 _WORD = re.compile(r"\w+")
@@ -98,8 +102,9 @@ class Starter:
 
     def _parts_of(self, task: str, language: LanguageName) -> set[int]:
         if (task, language) not in self._parts:
-            readings = [Reading(work, language, {task: ""}) for work in self.versions]
-            traced = (each.tasks[task] for each in readings if task in each.tasks)
+            names = dict.fromkeys([task, *self.supplied], "")
+            readings = (Reading(work, language, names) for work in self.versions)
+            traced = (found for each in readings for found in each.tasks.values())
             self._parts[task, language] = {part for each in traced for part in each.parts}
         return self._parts[task, language]
 

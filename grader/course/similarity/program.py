@@ -1,5 +1,7 @@
 """What a submission defines, as syntax trees. Both grammars are tree-sitter's."""
 
+import bisect
+import itertools
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,6 +31,13 @@ class Source:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    def line_at(self, offset: int) -> int:
+        return bisect.bisect_right(self._line_starts, offset)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *itertools.accumulate(len(line) + 1 for line in self.code.split(b"\n"))]
+
     def text_of(self, node: Node | None) -> str:
         return self.code[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
@@ -43,9 +52,8 @@ class Syntax(NamedTuple):
 
     @property
     def line_numbers(self) -> range:
-        code, start = self.source.code, self.node.start_byte
-        first = code.count(b"\n", 0, start) + 1
-        return range(first, first + code[start : self.node.end_byte].rstrip().count(b"\n") + 1)
+        line_at, node = self.source.line_at, self.node
+        return range(line_at(node.start_byte), line_at(node.end_byte - 1) + 1)
 
     @property
     def lines(self) -> list[str]:
@@ -73,6 +81,10 @@ class Program:
             return None
         return max(reversed(found), key=lambda each: (each.source is near, each.source.is_graded))
 
+    def find_imported(self, name: str, importer: Source) -> Syntax | None:
+        found = reversed(self.definitions.get(name, ()))
+        return next((each for each in found if each.source is not importer), None)
+
     def is_late(self) -> bool:
         return time.thread_time() > self.deadline
 
@@ -82,6 +94,6 @@ class Program:
             raise TooLarge
 
 
-def parts(node: Node | None) -> list[Node]:
+def children(node: Node | None) -> list[Node]:
     """Without punctuation and comments."""
     return [each for each in node.named_children if not each.is_extra] if node else []

@@ -9,12 +9,16 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Range
 
 from grader.course.similarity.graph import TooLarge, Value
-from grader.course.similarity.program import Program, Source, Syntax, parts
+from grader.course.similarity.program import Program, Source, Syntax, children
 from grader.course.similarity.tracing import RESULT, Branch, Closure, Exit, Tracer, Variables
 
 _PYTHON = Language(tree_sitter_python.language())
 _CHUNK = 4096
-_MAGIC = re.compile(rb"^[ \t]*+(?:%%?[a-z]+\b(?![ \t]*[),\]])|![^=]).*", re.MULTILINE)
+#: The grammar's own code crashes on blocks that are nested some 500 deep. Python allows 100.
+_MOST_INDENTS = 200
+_INDENT = re.compile(rb"^(?:[ \t\f]|\\\n)++", re.MULTILINE)
+#: It knows no magics, and trips over a comment at the margin inside brackets.
+_MAGIC_OR_COMMENT = re.compile(rb"^[ \t]*+(?:%%?[a-z]|![^=]|#).*", re.MULTILINE)
 _DEFINITION = re.compile(rb"^(?:def|class) ", re.MULTILINE)
 _PUBLIC = re.compile(r"\.(?:__\w+__|[^_]\w*)")
 _SEQUENCES = ("tuple", "list", "set", "expression_list")
@@ -31,9 +35,12 @@ _CHANGING = frozenset(
 def read_python(program: Program, source: Source) -> None:
     """Adds what a source defines. An error in it costs only the function that it is in."""
     program.modules.add(PurePosixPath(source.origin).stem)
-    source.code = code = _MAGIC.sub(b"", source.text.encode(errors="replace"))
+    source.code = code = source.text.encode(errors="replace")
+    if len(set(_INDENT.findall(code))) > _MOST_INDENTS:
+        raise TooLarge
     roots = [_parsed(program, code, 0, len(code))]
     if roots[0].has_error:
+        source.code = code = _MAGIC_OR_COMMENT.sub(b"", code)
         starts = [0, *(found.start() for found in _DEFINITION.finditer(code, 1)), len(code)]
         roots = [_parsed(program, code, *span) for span in itertools.pairwise(starts)]
     for root in roots:
@@ -71,7 +78,7 @@ def _read_block(program: Program, block: Node, source: Source, owner: Node | Non
 def _imported(node: Node, source: Source) -> Iterator[tuple[str, str]]:
     for each in node.children_by_field_name("name"):
         if each.type == "aliased_import":
-            name, alias = map(source.text_of, parts(each)[:2])
+            name, alias = map(source.text_of, children(each)[:2])
             yield alias, name.rpartition(".")[2]
         else:
             yield (name := source.text_of(each).partition(".")[0]), name
@@ -110,8 +117,11 @@ class PythonTracer(Tracer):
 
     def parameters(self, function: Syntax) -> list[tuple[str, Node | None]]:
         return [
-            (function.source.text_of((parts(each) or [each])[0]), each.child_by_field_name("value"))
-            for each in parts(function.node.child_by_field_name("parameters"))
+            (
+                function.source.text_of((children(each) or [each])[0]),
+                each.child_by_field_name("value"),
+            )
+            for each in children(function.node.child_by_field_name("parameters"))
             if not each.type.endswith("_separator")
         ]
 
@@ -119,7 +129,7 @@ class PythonTracer(Tracer):
         body = function.child_by_field_name("body")
         if function.type == "lambda":
             return self.in_header(body)
-        self.run(parts(body))
+        self.run(children(body))
         return self.variables.get(RESULT, self.graph.make("None"))
 
     def follow(
@@ -134,7 +144,7 @@ class PythonTracer(Tracer):
 
     def branches(self, node: Node) -> list[Branch]:
         return [
-            Branch(get("condition"), parts(get("consequence") or get("body")))
+            Branch(get("condition"), children(get("consequence") or get("body")))
             for clause in (node, *node.children_by_field_name("alternative"))
             for get in [clause.child_by_field_name]
         ]
@@ -143,7 +153,7 @@ class PythonTracer(Tracer):
         get = node.child_by_field_name
         match node.type:
             case "expression_statement" | "block":
-                return self.run(parts(node))
+                return self.run(children(node))
             case "assignment" if get("right"):
                 self.value(node)
             case "augmented_assignment":
@@ -151,24 +161,26 @@ class PythonTracer(Tracer):
                 new = self.graph.apply(operator, self.value(get("left")), self.value(get("right")))
                 self._assign(get("left"), new)
             case "call":
-                self._call_for_its_effect(node)
+                self._call(node, is_statement=True)
             case "return_statement":
-                return self.give_back(self.value(next(iter(parts(node)), None)))
+                return self.give_back(self.value(next(iter(children(node)), None)))
             case "yield":
-                self.give_back(self.graph.make("each of", *self.values(parts(node))))
+                self.give_back(self.graph.make("each of", *self.values(children(node))))
             case "for_statement":
                 self._assign(get("left"), self.element_of(self.in_header(get("right"))))
-                self.run(parts(get("body")))
+                self.run(children(get("body")))
+                self.run(children(get("alternative")))
             case "while_statement":
-                self.repeat_while(get("condition"), parts(get("body")))
-            case "with_statement" | "try_statement":
-                return self.run(parts(get("body")))
+                self.repeat_while(get("condition"), children(get("body")))
+                self.run(children(get("alternative")))
+            case "with_statement" | "try_statement" | "else_clause" | "finally_clause":
+                return self.run([each for each in children(node) if each.type != "except_clause"])
             case "match_statement" | "case_clause":
-                self.run(parts(get("body") or get("consequence")))
+                self.run(children(get("body") or get("consequence")))
             case "function_definition":
                 self.variables[self.text_of(get("name"))] = self.value(node)
             case "decorated_definition":
-                return self.run(parts(node)[-1:])
+                return self.run(children(node)[-1:])
             case "import_statement" | "import_from_statement":
                 self.program.imports.update(_imported(node, self.source))
             case "break_statement" | "continue_statement":
@@ -195,18 +207,18 @@ class PythonTracer(Tracer):
             case "integer" | "float" | "true" | "false":
                 return self.literal(str(_CONSTANTS.get(kind, self.text_of(node))))
             case "subscript":
-                return graph.apply("index", *self.values(parts(node)))
+                return graph.apply("index", *self.values(children(node)))
             case "slice":
                 return self._slice(node)
             case "comparison_operator":
                 sign = node.children[1].type.replace("is not", "!=")
-                return graph.apply(sign, *self.values(parts(node)))
+                return graph.apply(sign, *self.values(children(node)))
             case "unary_operator" | "not_operator":
                 return graph.apply(node.children[0].type, self.value(get("argument")))
             case "parenthesized_expression":
-                return self.value(parts(node)[0])
+                return self.value(children(node)[0])
             case "conditional_expression":
-                yes, condition, no = self.values(parts(node))
+                yes, condition, no = self.values(children(node))
                 return graph.apply("if", condition, yes, no)
             case "string" | "concatenated_string":
                 return self.string(self.text_of(node).lstrip("rfbuRFBU"))
@@ -223,14 +235,13 @@ class PythonTracer(Tracer):
                 return value
         if kind in _COMPREHENSIONS:
             return self._comprehension(node)
-        return graph.make("list" if kind in _SEQUENCES else kind, *self.values(parts(node)))
+        return graph.make("list" if kind in _SEQUENCES else kind, *self.values(children(node)))
 
     def _global(self, name: str) -> Value:
-        imported = self.program.imports.get(name)
-        found = self.program.find(imported or name, self.source)
-        if found and (not imported or found.source is not self.source):
-            return self._defined(found)
-        return self._from_library(imported or name)
+        imported, found = self.program.imports.get(name), self.program.find(name, self.source)
+        if imported and not (found and found.source is self.source):
+            found = self.program.find_imported(imported, self.source)
+        return self._defined(found) if found else self._from_library(imported or name)
 
     def _from_library(self, name: str) -> Value:
         self._libraries.add(value := self.graph.make("None" if name == "newaxis" else name))
@@ -269,13 +280,12 @@ class PythonTracer(Tracer):
         if owner not in self._libraries:
             return None
         is_own_module = self.graph.labels[owner] in self.program.modules
-        found = self.program.find(name, self.source) if is_own_module else None
+        found = self.program.find_imported(name, self.source) if is_own_module else None
         return self._defined(found) if found else self._from_library(name)
 
-    def _call(self, node: Node, changed: list[Node] | None = None) -> Value:
-        """`changed` gets the syntax of what the call may change in place."""
-        function, listed = parts(node)[0], parts(node)[-1]
-        given = parts(listed) if listed.type == "argument_list" else [listed]
+    def _call(self, node: Node, is_statement: bool = False) -> Value:
+        function, listed = children(node)[0], children(node)[-1]
+        given = children(listed) if listed.type == "argument_list" else [listed]
         by_place = [each for each in given if each.type != "keyword_argument"]
         args = self.values(by_place)
         keywords = {
@@ -284,7 +294,7 @@ class PythonTracer(Tracer):
             if each.type == "keyword_argument"
         }
         if function.type == "attribute":
-            owner_syntax, name = parts(function)[0], self.text_of(parts(function)[-1])
+            owner_syntax, name = children(function)[0], self.text_of(children(function)[-1])
             owner = self.value(owner_syntax)
             if (callee := self._member(owner, name)) is None:
                 callee, args = self.graph.make(name), [owner, *args]
@@ -292,16 +302,21 @@ class PythonTracer(Tracer):
         else:
             callee = self.value(function)
         if callee == self._own:
+            name = self.text_of(function)
+            if name in self.variables or function.type == "call":  # An object, and not its class.
+                return self.call(self._member(callee, "__call__") or callee, args, keywords)
             self.call(self._member(callee, "__init__") or callee, args, keywords)
             return callee
         if callee in self.closures:
             return self._call_own(self.closures[callee], by_place, args, keywords)
-        if changed is not None and self.graph.labels[callee] in _CHANGING and args:
-            self._assign(by_place[0], self._changed(self.graph.labels[callee], args))
-            changed += by_place[:1]
+        if is_statement and self.graph.labels[callee] in _CHANGING and args:
+            self._assign(by_place[0], changed := self._changed(self.graph.labels[callee], args))
+            return changed
         keywords.pop("dtype", None)
         keeps_axis = self.graph.numbers.get(keywords.pop("keepdims", self._own))
         result = self.call(callee, args, keywords)
+        if is_statement:
+            self.note_effect(result)
         return self.graph.make("column", result) if keeps_axis else result
 
     def _call_own(
@@ -315,12 +330,6 @@ class PythonTracer(Tracer):
                 self._assign(node, variables[name])
         return result
 
-    def _call_for_its_effect(self, node: Node) -> None:
-        changed: list[Node] = []
-        result = self._call(node, changed)
-        if not changed:
-            self.note_effect(result)
-
     def _changed(self, how: str, args: list[Value]) -> Value:
         """Appending to an empty list in a loop is a comprehension."""
         if how == "append" and args[0] == self.graph.make("list"):
@@ -328,14 +337,14 @@ class PythonTracer(Tracer):
         return self.graph.make(how, *args)
 
     def _assign(self, target: Node | None, value: Value) -> None:
-        graph, inner = self.graph, parts(target)
+        graph, inner = self.graph, children(target)
         match target and target.type:
             case "identifier":
                 self.variables[self.text_of(target)] = value
             case "subscript":
                 whole = inner[0]
                 while whole.type == "subscript":
-                    whole = parts(whole)[0]
+                    whole = children(whole)[0]
                 self._assign(whole, graph.stored(self.value(target), value))
             case "attribute" if self.value(inner[0]) == self._own:
                 self.variables[f".{self.text_of(inner[-1])}"] = value
@@ -354,14 +363,14 @@ class PythonTracer(Tracer):
         return self.graph.make(":") if bounds == everything else self.graph.make("slice", *bounds)
 
     def _comprehension(self, node: Node) -> Value:
-        body, *clauses = parts(node)
+        body, *clauses = children(node)
         outside, self.variables, conditions = self.variables, dict(self.variables), []
         for clause in clauses:
             if clause.type == "for_in_clause":
                 values = self.value(clause.child_by_field_name("right"))
                 self._assign(clause.child_by_field_name("left"), self.element_of(values))
             else:
-                conditions += self.values(parts(clause))
+                conditions += self.values(children(clause))
         result = self.graph.make("each of", self.value(body))
         for condition in reversed(conditions):
             result = self.graph.apply("if", condition, result, self.graph.make("list"))

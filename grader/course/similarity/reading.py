@@ -4,7 +4,7 @@ import itertools
 import re
 import zlib
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from grader.course.similarity.graph import UNORDERED, TooLarge, Value
@@ -21,6 +21,7 @@ DEPTH = 4
 MOST_CHARACTERS = 300_000
 _READERS = {"python": read_python, "matlab": read_matlab}
 _TRACERS: dict[str, type[Tracer]] = {"python": PythonTracer, "matlab": MatlabTracer}
+_TOO_LARGE = "is too large or too deeply nested"
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -48,7 +49,7 @@ class Reading:
     ) -> None:
         self.language = language
         self.tasks: dict[str, Traced] = {}
-        #: By task, what is wrong with its source.
+        #: By task, or by file where that holds no task, what is wrong with its source.
         self.passed_over: dict[str, str] = {}
         self._program = program = Program()
         origins = {task: place.rpartition(", line ")[0] for task, place in places.items()}
@@ -65,7 +66,8 @@ class Reading:
                 elif function or places[task]:
                     self.passed_over[task] = "could not be parsed"
             except (TooLarge, RecursionError):
-                self.passed_over[task] = "is too large or too deeply nested"
+                self.passed_over[task] = _TOO_LARGE
+        self.passed_over |= dict.fromkeys(sorted(too_large - set(origins.values())), _TOO_LARGE)
 
     def _read(self, work: Work, graded: set[str]) -> set[str]:
         """Returns the sources that were too large. Those that were graded are read first."""
@@ -85,12 +87,20 @@ class Reading:
 
     def _function(self, task: str, place: str) -> Syntax | None:
         """The one that was graded, whatever its name, or else one with the task's name."""
-        definitions, (origin, _, line) = self._program.definitions, place.rpartition(", line ")
-        if line.isdecimal():
-            for each in itertools.chain(definitions.get(task, ()), *definitions.values()):
-                if each.source.origin == origin and int(line) in each.line_numbers:
-                    return each
-        return self._program.find(task) or self._program.find(f".{task}")
+        named = self._program.definitions.get(task, ())
+        found = next((each for each in named if _place_of(each) == place), None)
+        if place and not found:
+            found = self._by_place.get(place)
+        return found or self._program.find(task) or self._program.find(f".{task}")
+
+    @cached_property
+    def _by_place(self) -> dict[str, Syntax]:
+        everything = itertools.chain(*self._program.definitions.values())
+        return {_place_of(each): each for each in everything}
+
+
+def _place_of(definition: Syntax) -> str:
+    return f"{definition.source.origin}, line {definition.line_numbers.start}"
 
 
 @lru_cache(4096)
@@ -105,7 +115,7 @@ def _traced(tracer: Tracer) -> Traced:
     parts: dict[int, Syntax] = {}
     for value in graph.reaching(results):
         label = number_of(graph.labels[value])
-        below: list[Iterable[int]] = [numbers[part] for part in graph.parts[value]]
+        below: list[Iterable[int]] = [numbers[part] for part in graph.operands[value]]
         if not below:
             numbers[value] = (label,) * (DEPTH + 1)
             continue

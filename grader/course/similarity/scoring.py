@@ -28,7 +28,7 @@ _ODDITY = 1
 #: class. That is measured as the median score of a student with their fourth nearest classmate.
 LEAST_SCORE = 7
 _CHANCE_RANK, _TIMES_CHANCE = 4, 4
-#: Below the first score, one task is not enough: the others must add the second.
+#: Unless one task gives the first of these, the other tasks must add the second.
 _ENOUGH_ALONE, _FROM_OTHER_TASKS = 12, 2
 _ROWS_AT_ONCE = 256
 
@@ -177,5 +177,5 @@ def _parts_in(profile: Profile) -> Iterator[tuple[str, Numbers, Amounts]]:
 
 def _is_broad(pair: Scored) -> bool:
     """Honest students do now and then write one function alike."""
-    beside_the_best = pair.score - max(pair.by_task.values())
-    return pair.score >= _ENOUGH_ALONE or beside_the_best >= _FROM_OTHER_TASKS
+    *others, best = sorted(pair.by_task.values())
+    return best >= _ENOUGH_ALONE or sum(others) >= _FROM_OTHER_TASKS

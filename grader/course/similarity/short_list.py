@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from grader.course.marks import Decision, Marks
 from grader.course.papers import short_name
-from grader.model.similarity import Author, Circle, Findings, Pair, ShortList
+from grader.model.similarity import Author, Findings, Group, Pair, ShortList
 
 #: Dismissals belong to this group of decisions, which no student is in.
 _OWNER = "alike"
@@ -22,19 +22,19 @@ def short_list(findings: Findings, marks: Marks) -> ShortList:
     return ShortList(findings, groups_of(standing), groups_of(dismissed))
 
 
-def dismissal(group: Circle, reason: str) -> Decision:
+def dismissal(group: Group, reason: str) -> Decision:
     members = " ".join(sorted(_handles(group.authors)))
     return Decision(kind="dismiss", group=_OWNER, ref=members, text=reason)
 
 
-def dismissals_of(group: Circle, marks: Marks) -> list[Decision]:
+def dismissals_of(group: Group, marks: Marks) -> list[Decision]:
     """The decisions that have put any of its pairs aside."""
     pairs = [_handles(pair.authors) for pair in group.pairs]
     made = marks.of(group=_OWNER).values()
     return [each for each in made if any(pair <= set(each.ref.split()) for pair in pairs)]
 
 
-def groups_of(pairs: list[Pair]) -> list[Circle]:
+def groups_of(pairs: list[Pair]) -> list[Group]:
     """In the order of their best pairs. In each, the pairs that link it together come first."""
     members: dict[Author, list[Author]] = {}
     linking = set()
@@ -48,7 +48,7 @@ def groups_of(pairs: list[Pair]) -> list[Circle]:
     for pair in pairs:
         by_first_member[members[pair.authors[0]][0]].append(pair)
     return [
-        Circle(
+        Group(
             short_name(" ".join(sorted(_handles(members[first])))),
             members[first],
             sorted(own, key=lambda pair: pair.key not in linking),

@@ -5,14 +5,14 @@ student's own helpers are followed too, so that moving code into one changes not
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from grader.course.similarity.graph import Graph, Value
-from grader.course.similarity.program import Program, Syntax, parts
+from grader.course.similarity.program import Program, Syntax, children
 
 #: The variable that holds what a function has returned so far.
 RESULT = "<result>"
@@ -94,17 +94,16 @@ class Tracer(ABC):
     def values(self, nodes: Sequence[Node]) -> list[Value]:
         return [self.value(node) for node in nodes]
 
-    def run(self, statements: Sequence[Node]) -> Exit:
-        for at, node in enumerate(statements):
+    def run(self, statements: Iterable[Node]) -> Exit:
+        for node in (rest := iter(statements)):
             self.program.step()
             if node.type == "if_statement":
-                exit, is_done = self._choose(self.branches(node), statements[at + 1 :])
-                if is_done:
-                    return exit
+                exit = self._choose(self.branches(node), rest)
             else:
                 self.graph.here = Syntax(node, self.source)
-                if (exit := self.statement(node)) != Exit.GOES_ON:
-                    return exit
+                exit = self.statement(node)
+            if exit != Exit.GOES_ON:
+                return exit
         return Exit.GOES_ON
 
     def literal(self, number: str) -> Value:
@@ -132,7 +131,7 @@ class Tracer(ABC):
     def element_of(self, values: Value) -> Value:
         """A loop over elements looks the same as one over their indices."""
         graph = self.graph
-        label, inner = graph.labels[values], graph.parts[values]
+        label, inner = graph.labels[values], graph.operands[values]
         if label == "range" and inner:
             return graph.make("each", *inner)
         if label == "zip":
@@ -145,7 +144,7 @@ class Tracer(ABC):
 
     def repeat_while(self, condition: Node | None, body: Sequence[Node]) -> None:
         """`while i < n` counts as a `for` loop."""
-        sides = parts(condition)
+        sides = children(condition)
         is_count = condition and len(sides) == 2 and condition.children[1].type in ("<", "<=")
         if is_count and (start := self.variables.get(name := self.text_of(sides[0]))) is not None:
             end = self.in_header(sides[1])
@@ -163,7 +162,7 @@ class Tracer(ABC):
         graph = self.graph
         if callee in self.closures:
             return self.follow(self.closures[callee], args, keywords)[0]
-        if graph.parts[callee]:
+        if graph.operands[callee]:
             return graph.make("call", callee, *args, *keywords.values())
         return self.call_library(graph.labels[callee], args, keywords)
 
@@ -181,7 +180,9 @@ class Tracer(ABC):
         graph = self.graph
         if (label := graph.labels[value]) not in _ONLY_TALK:
             data = (
-                a for a in graph.parts[value] if graph.parts[a] or "argument" in graph.labels[a]
+                a
+                for a in graph.operands[value]
+                if graph.operands[a] or "argument" in graph.labels[a]
             )
             self.effects.append(graph.make(label, *data))
 
@@ -214,35 +215,34 @@ class Tracer(ABC):
         self.variables, self.source, graph.here = outside
         return result, own
 
-    def _choose(self, branches: list[Branch], rest: Sequence[Node]) -> tuple[Exit, bool]:
-        """If one side jumps, the `rest` after the `if` is the other's, and is then done too."""
-        if not branches or not branches[0].condition:
-            return self.run(branches[0].body if branches else ()), False
-        condition, before = self.in_header(branches[0].condition), self.variables
-        header = self.graph.here
-        self.variables = dict(before)
-        first, yes = self.run(branches[0].body), self.variables
-        self.variables = before
-        second, is_done = self._choose(branches[1:], () if first == Exit.GOES_ON else rest)
-        no = self.variables
-        if first == Exit.GOES_ON and second != Exit.GOES_ON:
-            self.variables = yes
-            first, yes, is_done = self.run(rest), self.variables, True
-        elif first == Exit.GOES_ON:
-            is_done = False
-        elif not is_done:
-            second = self.run(rest) if second == Exit.GOES_ON else second
-            no, is_done = self.variables, True
+    def _choose(self, branches: list[Branch], rest: Iterator[Node]) -> Exit:
+        """Traces an `if`. Where only one side goes on, that side takes the `rest` of the block.
 
-        self.graph.here = header
+        So `if c: return a` and then `return b` is the same as `return a if c else b`.
+        """
+        if not branches or not branches[0].condition:
+            return self.run(branches[0].body if branches else ())
+        condition, variables = self.in_header(branches[0].condition), self.variables
+        header, yes, no = self.graph.here, dict(variables), dict(variables)
+        self.variables = yes
+        first = self.run(branches[0].body)
+        self.variables = no
+        second = self._choose(branches[1:], iter(()) if first == Exit.GOES_ON else rest)
+        if first == Exit.GOES_ON != second:
+            self.variables = yes
+            first = self.run(rest)
+        elif second == Exit.GOES_ON != first:
+            second = self.run(rest)
+
+        self.graph.here, self.variables = header, variables
         if Exit.RAISES in (first, second):  # A check of the arguments computes nothing.
-            self.variables = no if first == Exit.RAISES else yes
-            return second if first == Exit.RAISES else first, is_done
-        self.variables = yes | no
+            variables |= no if first == Exit.RAISES else yes
+            return second if first == Exit.RAISES else first
+        if RESULT in yes or RESULT in no:
+            for side in (yes, no):
+                side.setdefault(RESULT, self.graph.make("None"))
+        variables |= yes | no
         for name in yes.keys() & no.keys():
             if yes[name] != no[name]:
-                self.variables[name] = self.graph.apply("if", condition, yes[name], no[name])
-        if (RESULT in yes) != (RESULT in no):
-            sides = (side.get(RESULT, self.graph.make("None")) for side in (yes, no))
-            self.variables[RESULT] = self.graph.apply("if", condition, *sides)
-        return Exit.GOES_ON if Exit.GOES_ON in (first, second) else Exit.JUMPS, is_done
+                variables[name] = self.graph.apply("if", condition, yes[name], no[name])
+        return Exit.GOES_ON if Exit.GOES_ON in (first, second) else Exit.JUMPS

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException, Response
 
 from grader.course.marks import Conflict
 from grader.course.similarity.short_list import dismissal, dismissals_of, short_list
-from grader.model.similarity import Circle, Findings, ShortList
+from grader.model.similarity import Author, Findings, Group, ShortList
 from grader.reports.similarity import rows_of, similarity_csv
 from grader.web.desk.exchange import Posted, back, download, seated
 from grader.web.desk.seat import Seat
@@ -60,9 +60,7 @@ def alike_routes(take_seat: Callable[..., Seat]) -> APIRouter:
                 both=both,
                 names=[seat.name_of_author(author) for author in chosen.authors],
                 rows_of=rows_of,
-                hide=seat.mask(
-                    [text for a in chosen.authors for text in (a.student, a.name)], files
-                ),
+                hide=seat.mask([text for a in chosen.authors for text in _names(seat, a)], files),
                 group=next((g for g in listed(seat, found).groups if chosen in g.pairs), None),
             )
 
@@ -87,7 +85,12 @@ def alike_routes(take_seat: Callable[..., Seat]) -> APIRouter:
     return routes
 
 
-def _chosen(groups: list[Circle], fields: dict[str, str]) -> Circle:
+def _names(seat: Seat, author: Author) -> list[str]:
+    paper = None if author.year else seat.marking.papers.get(author.student)
+    return [author.student, author.name, *(paper.plain.other_ids if paper else ())]
+
+
+def _chosen(groups: list[Group], fields: dict[str, str]) -> Group:
     for group in groups:
         if group.key == fields.get("group"):
             return group

@@ -61,7 +61,13 @@ def test_a_student_without_a_grade_is_flagged_and_counts_in_no_statistic(show):
     results = [graded("s1", task()), graded("s2", diagnosed()), not_graded("s3")]
     page = show(class_page(results))
     assert groups(page, "#held") == [["s3"]]
-    assert page.locator(".figures dd").all_inner_texts() == ["2 / 3", "1 / 2", "1", "0", "2"]
+    assert page.locator(".figures dd").all_inner_texts() == [
+        "2 / 3",
+        "1 / 2",
+        "1 / 2",
+        "0 / 2",
+        "2 / 2",
+    ]
     assert "50%" in page.inner_text("#tasks tbody")
 
 

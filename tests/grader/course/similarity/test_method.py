@@ -67,6 +67,13 @@ def listed(readings, starter=None, wrong_answers=()):
             "z = clear(y, x)\nprint(x.sum())\nreturn x",
             "x[y] = 1\nreturn x",
         ),
+        (
+            "python",
+            "return np.log(x + y)",
+            "def g():\n return np.log(z)\nif y < 0:\n print(y)\ntry:\n z = (x +\n# 2 *\n y)\n"
+            "except ValueError:\n pass\nelse:\n return g()",
+            "return np.log(x)",
+        ),
         ("matlab", "r = (x - y).^2;", "d = bsxfun(@minus, x, y);\nr = d .* d;", "r = (x + y).^2;"),
         (
             "matlab",
@@ -87,6 +94,40 @@ def test_a_disguised_copy_has_all_of_its_sources_parts(name):
     original, copy = (read(text, PARZEN).tasks for text in (source, disguised(source)))
     assert len(original) == len(PARZEN)
     assert [task for task in PARZEN if original[task].parts.keys() != copy[task].parts.keys()] == []
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "import inner\ndef mean(x): return inner.mean(x)",
+        "from inner import mean as other\ndef mean(x): return other(x)",
+        "import inner\nclass A:\n def __call__(self, x): return inner.mean(x)\n"
+        "def mean(x): return A()(x)",
+    ],
+)
+def test_a_wrapper_hides_nothing(wrapper):
+    work = Work({"inner.py": ROUNDABOUT.encode(), "toy.py": wrapper.encode()})
+    place = f"toy.py, line {len(wrapper.splitlines())}"
+    wrapped = Reading(work, "python", {"mean": place}).tasks["mean"]
+    assert wrapped.functions[0].source.origin == "toy.py"
+    assert wrapped.parts.keys() == read(ROUNDABOUT, TOY).tasks["mean"].parts.keys()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "".join(f"{' ' * depth}if x:\n" for depth in range(1, 600)) + " " * 600 + "return 'a'",
+        " x = x + x\n" * 40 + " return -x",
+        " x = zip(x, x)\n" * 40 + " return [v for v in x]",
+        " return " + "(" * 5_000 + "x" + ")" * 5_000,
+    ],
+    ids=["blocks", "sums", "zips", "brackets"],
+)
+def test_source_that_would_crash_or_never_end_is_passed_over(body):
+    reading = Reading(
+        Work({"a.py": f"def f(x):\n{body}".encode()}), "python", {"f": "a.py, line 1"}
+    )
+    assert reading.passed_over == {"f": "is too large or too deeply nested"}
 
 
 @pytest.mark.parametrize("size", [2, 6, 20, 40, 200])
@@ -120,6 +161,7 @@ def test_comments_and_wrong_answers_add_to_evidence_but_are_none_alone():
     bare = re.sub("#.*", "", ROUNDABOUT)
     assert score(ROUNDABOUT) == pytest.approx(score(bare) + 1)
     assert score(bare, wrong_answers={0, 1}) == pytest.approx(score(bare) + 1)
+    assert score(bare.replace('"stable"', '"# one two three four five"')) == score(bare)
     comments = "".join(f"    # this is remark number {n}\n" for n in range(20))
     assert score(RIGHT_TOY.replace("):\n", f"):\n{comments}"), wrong_answers={0, 1}) is None
 

@@ -101,6 +101,8 @@ def test_a_team_is_not_listed_against_itself(folder):
     assert "later" not in grade(folder, {}).stdout
     assert pairs_in(folder / "out") == [("'=bob", "ann"), ("'=bob", "cyd")]
     assert len(list(folder.glob("out/similarity/*.html"))) == 2
+    grade(folder / "next", honest(6) | {"ann.py": ROUNDABOUT}, "--earlier", folder / "out")
+    assert pairs_in(folder / "next/out") == [("ann", "out/=bob")]
 
 
 def test_a_canvas_group_is_a_team(tmp_path):
@@ -116,8 +118,9 @@ def test_an_earlier_year_is_compared_and_remembered(graded, tmp_path):
     grade(tmp_path, honest(3) | {"ann.py": disguised(ROUNDABOUT, 2)}, "--earlier", earlier)
     listed = [("ann", "2026/=bob"), ("ann", "2026/cyd")]  # Ann is taking the course again.
     assert sorted(pairs_in(tmp_path / "out")) == listed
-    grade(tmp_path, {"new.py": RIGHT_TOY})
-    assert sorted(pairs_in(tmp_path / "out")) == listed
+    (page := next(tmp_path.glob("out/similarity/*.html"))).unlink()
+    grade(tmp_path, {})
+    assert (sorted(pairs_in(tmp_path / "out")), page.exists()) == (listed, True)
     assert before == {path: path.stat().st_mtime_ns for path in earlier.rglob("*")}
 
     shutil.rmtree(earlier)

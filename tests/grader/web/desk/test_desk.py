@@ -230,7 +230,7 @@ def test_lines_extensions_hidden_names_and_bad_input_at_a_phones_width(small, pa
         expect(page.get_by_role("alert")).to_contain_text("two ways")
         page.get_by_label("Extension until").fill("2027-03-07")
         page.keyboard.press("Enter")
-        expect(page.locator("#grade")).to_have_text("4 / 5")
+        expect(page.locator("#grade")).to_have_text("3 / 5 + 1 bonus")
         page.keyboard.press("u")
         expect(page.locator("#grade")).to_have_text("2 / 5")
         page.keyboard.press("h")
