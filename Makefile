@@ -30,7 +30,7 @@ bench: $(VENV)/installed-dev $(PEERS)/installed
 	$(BIN)/python -m tests.benchmarks.peers $(PEERS)/bin
 
 bench-all: bench
-	for name in desk cold_runs interfaces self_check matlab scale reference_speed hints service; do \
+	for name in desk cold_runs interfaces self_check matlab scale reference_speed hints service similarity_cost; do \
 	    $(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
 
