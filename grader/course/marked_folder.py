@@ -47,7 +47,7 @@ def final_results(folder: Path) -> list[Result]:
 
 
 class MarkedFolder(Shelves):
-    """A `Source` for marking. It is safe to share between threads."""
+    """An output folder as a `Source` for marking. It is safe to share between threads."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
@@ -83,7 +83,7 @@ class MarkedFolder(Shelves):
         if stamp != self._versions[0]:
             is_settled = abs(time.time_ns() - max(stamp)[0]) > _COARSEST_TIME_NS
             present, stored = self.stamps("results"), self.stamps("stored")
-            # One whose result was deleted is dropped.
+            # Deleting a student's result drops that student from the class.
             versions = {id: stored[id] for id in stored if id in present}
             self._versions = stamp if is_settled else None, versions
         return self._versions[1]
@@ -95,18 +95,18 @@ class MarkedFolder(Shelves):
         self._log.append(make)
 
     def save(self, paper: Paper, work: Work) -> Result:
-        """What a run has found, with the decisions as they are at this moment."""
+        """Saves what a run has found, and the pages with people's decisions as they stand now."""
         with self._writing():
             self.save_found(paper.record, work)
             return self._save_pages(paper, work)
 
     def publish(self, marking: Marking | None = None, *, always: bool = False) -> None:
-        """Brings results, pages and tables up to the log's end."""
+        """Rewrites the results, pages and tables that new decisions in the log have changed."""
         log, done = self.actions(0), self._published()
         if done == _place_in(log) and not always:
             return
         if done != _place_in(log):
-            with self._writing():  # So a save that began before the log's end is complete.
+            with self._writing():  # Waits for any save that has not seen the newest decisions.
                 pass
             marking = marking or Marking(self)
             start = next((n for n in range(len(log), -1, -1) if _place_in(log, n) == done), None)
@@ -132,7 +132,7 @@ class MarkedFolder(Shelves):
         return short_list(findings, self._marks) if (findings := self.findings()) else None
 
     def note_shared_answers(self) -> None:
-        """Who answers alike is known only at the end of a run. Their review pages then say so."""
+        """Tells each review page who gives the same wrong values, which only a whole run shows."""
         with self._writing():
             terms, now = self.terms(), shared_answers(self._results_in_brief())
         self.set_terms(msgspec.structs.replace(terms, shared=now))
@@ -177,7 +177,7 @@ class MarkedFolder(Shelves):
             yield
 
     def _terms_of_an_earlier_release(self) -> Terms:
-        """It kept no terms. Its results say which tasks count, and its files say the rest."""
+        """Format 1 has no `terms.json`, so it is worked out from the results and the policy."""
         state = require_applied(self.folder)
         results = [result for id in self.students() if (result := self.result(id))] if state else []
         if not (state and results):
@@ -251,7 +251,7 @@ class _Log:
 
 
 def _place_in(log: list[Action], end: int | None = None) -> str:
-    """With the time, so that a place in another log is not taken for one in this."""
+    """A bookmark in the log. It has the action's time, so that it fits no other log."""
     end = len(log) if end is None else end
     return f"{end} {log[end - 1].at.isoformat()}" if end else "0"
 

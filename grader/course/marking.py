@@ -18,6 +18,7 @@ from grader.intake.work import Work
 from grader.model.similarity import Findings, Pair, SideBySide
 
 _T = TypeVar("_T")
+#: These kinds of decision stay right whatever the student hands in later.
 _OF_NO_ATTEMPT = ("rubric", "leave", "dismiss", "due", "comment")
 
 
@@ -25,7 +26,7 @@ class Source(Protocol):
     """Where a class is kept: an output folder, or the service's database."""
 
     def terms(self) -> Terms:
-        """The same object for as long as nothing changes."""
+        """It returns the same object for as long as the terms do not change."""
 
     def versions(self) -> Mapping[str, object]:
         """By student, something that changes whenever their record does."""
@@ -53,7 +54,7 @@ class Step(NamedTuple):
 
 @dataclass
 class Pile:
-    """One line of the queue."""
+    """Work that is marked in one go, such as all answers to a question: one line of the queue."""
 
     key: str
     #: `held`, `question`, `flagged`, or the kind of its group.
@@ -71,7 +72,7 @@ class _Progress(NamedTuple):
 
 
 class Marking:
-    """Use it within `current()`. Only what has changed is read and worked out again."""
+    """Use it inside `with marking.current()`, which reads again whatever has changed."""
 
     def __init__(self, source: Source) -> None:
         self.source, self.marks = source, Marks()
@@ -93,7 +94,7 @@ class Marking:
             yield
 
     def between_pages(self, items: Iterable[_T]) -> Iterator[_T]:
-        """For work in the background: it waits for each page, so as not to slow that down."""
+        """Yields the items, but pauses while a page is made, so background work delays nobody."""
         for item in items:
             with self._lock:
                 pass
@@ -227,7 +228,7 @@ class Marking:
 
     def _sort_into_piles(self) -> None:
         self.members, self._piles = defaultdict(list), {}
-        # In an order that says nothing of who they are, for marking with names hidden.
+        # The order gives nobody away, so that work can be marked with names hidden.
         students = [self.handles[handle] for handle in sorted(self.handles)]
         for id, question in self.terms.scheme.policy.questions.items():
             steps = [Step(student, id) for student in students]

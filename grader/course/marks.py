@@ -24,11 +24,11 @@ class Conflict(GraderError):
 
 
 class Basis(Struct, frozen=True, array_like=True):
-    """What a decision was made for."""
+    """The work and the points that a marker saw. If they change, the decision is flagged."""
 
     work: str
     points: float = 0
-    #: The grader's own.
+    #: The score that the grader had given.
     score: float = 0
 
 
@@ -48,7 +48,7 @@ class Decision(Struct, kw_only=True, omit_defaults=True):
     place: str = ""
     code: str = ""
     is_removal: bool = False
-    #: By student. Empty for what does not depend on the work.
+    #: By student, what the marker saw. It is empty if the decision does not depend on the work.
     seen: dict[str, Basis] = {}
     marker: str = ""
     at: datetime | None = None
@@ -64,7 +64,7 @@ class Decision(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def subject(self) -> tuple[str, str, str]:
-        """Two people who mark one answer at once would add their points up, so that is one."""
+        """What two markers must not decide at once. All points for one answer are one subject."""
         return *self.owner, self.item if self.kind in ("tick", "score") else self.slot
 
     def removal(self) -> "Decision":
@@ -136,7 +136,7 @@ class Marks:
         return next((n for n in reversed(self._reversals) if self.log[n].marker == marker), None)
 
     def reversal(self, number: int) -> list[Decision]:
-        """A new comment stays in the rubric if it has been applied to other work since."""
+        """The decisions that undo an action. A new comment stays if other work has it by now."""
         own = {(each.owner, each.slot) for each in self.log[number].decisions}
         in_use = {
             each.ref
@@ -147,7 +147,7 @@ class Marks:
         for each in self.log[number].decisions:
             now = self.of(*each.owner).get(each.slot)
             if now != (None if each.is_removal else each):
-                del self._reversals[number]  # Or it would bar the way to earlier ones.
+                del self._reversals[number]  # Otherwise no earlier action could be undone.
                 raise Conflict("That was not undone, as someone else has changed it since.")
         return [
             each

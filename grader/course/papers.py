@@ -44,7 +44,7 @@ class Group(NamedTuple):
 
 
 def short_name(text: str) -> str:
-    """Safe in an address, where it gives no name away."""
+    """A digest that can stand for the text in a web address, and gives no name away."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -53,7 +53,7 @@ class Paper:
         self.terms, self.record = terms, record
         self.student, self.work = record.result.student, record.provenance.submission
         self.overrides = terms.overrides.get(self.student) or Decisions()
-        #: Under the policy, but with nobody's decision.
+        #: The result under the policy, before any person's decision.
         self.plain = adjusted(record.result, record.receipt, terms.scheme, Decisions())
         self.groups = {group.key: group for group in self._groups()}
 
@@ -78,7 +78,7 @@ class Paper:
         ]
 
     def final(self, marks: Marks, made: list[Decision] | None = None) -> Result:
-        """`made` is for applying only some of the decisions that bear on it."""
+        """The result with people's decisions. Give `made` to apply only those."""
         made, record = self.decisions(marks) if made is None else made, self.record
         result = adjusted(
             record.result, record.receipt, self.terms.scheme, self._merged(marks, made)
@@ -113,7 +113,7 @@ class Paper:
         if not decision.seen:
             return ""
         now = self.basis(decision.item)
-        # One who joined a group later shares only the task's points with what was seen.
+        # The marker never saw a student who joined the group later, so only the points can differ.
         then = decision.seen.get(self.student) or replace(
             now, points=next(iter(decision.seen.values())).points
         )
@@ -127,7 +127,7 @@ class Paper:
         return is_graded or decision.kind in self.overrides.times
 
     def _merged(self, marks: Marks, made: list[Decision]) -> Decisions:
-        """From the general to the particular: the groups', the overrides, the student's own."""
+        """Decisions for groups, then the overrides, then the student's own. A later one wins."""
         merged, ticked = Decisions(), set[str]()
         self._lay(merged, marks, [each for each in made if each.group], ticked)
         rows = self.overrides

@@ -59,9 +59,8 @@ def main(size):
     added = sum(reading) / CORES + sum(comparing)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     print(f"{size} submissions in {total:.1f} s. Pairs listed: {listed}, of {COPIES} planted.")
-    print(
-        f"Reading each takes {1000 * sum(reading) / size:.1f} ms, comparing all {comparing[0]:.2f} s."
-    )
+    each = 1000 * sum(reading) / size
+    print(f"Reading each takes {each:.1f} ms, and comparing all takes {comparing[0]:.2f} s.")
     print(f"That adds {added / (total - added):.1%} (goal: 10%). The grader's peak is {peak} MB.")
 
 

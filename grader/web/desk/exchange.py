@@ -17,7 +17,7 @@ _OWN_PAGE = re.compile(r"(\./|work|students|history|alike|gradebook)\?(.*)")
 
 
 async def _posted(request: Request) -> dict[str, str]:
-    """The address is a secret already. This is for one who has learnt it."""
+    """A form's fields. Another site's form is refused, even if that site knows the address."""
     site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
     own = (None, "null", f"{request.url.scheme}://{request.url.netloc}")
     if site != "same-origin" if site else origin not in own:
@@ -29,7 +29,7 @@ Posted = Annotated[dict[str, str], Depends(_posted)]
 
 
 def back(fields: dict[str, str], said: str = "") -> Response:
-    """To the page that the form was on."""
+    """Sends the browser back to the page that the form was on, with a message to show."""
     found = _OWN_PAGE.fullmatch(fields.get("back", ""))
     page, query = found.groups() if found else ("./", "")
     kept = dict(parse_qsl(query, keep_blank_values=True)) | {"said": said}
@@ -43,7 +43,7 @@ def download(content: bytes, name: str, media_type: str) -> Response:
 
 @contextmanager
 def seated(seat: Seat) -> Iterator[None]:
-    """The class as it is now. What goes wrong becomes an answer that says why."""
+    """Locks the class and brings it up to date. An error becomes a response that says why."""
     try:
         with seat.marking.current():
             yield

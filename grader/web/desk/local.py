@@ -30,12 +30,12 @@ _log = logging.getLogger("grader")
 
 
 class _Nameless(Exception):
-    """Each decision says who made it, so the desk first asks."""
+    """The marker has not given a name yet, and each decision must say who made it."""
 
 
 @contextmanager
 def open_desk(path: Path, key: str) -> Iterator[ASGIApp]:
-    """Meanwhile, the folder's pages and grades follow the decisions."""
+    """The desk's app. While it is open, a thread keeps the folder's pages and grades current."""
     folder = MarkedFolder(path)
     marking, stopping = Marking(folder), threading.Event()
     with marking.current():

@@ -25,7 +25,7 @@ _T = TypeVar("_T")
 
 
 class _Line(NamedTuple):
-    """Of the queue."""
+    """One line of the queue, with how far its marking has come."""
 
     pile: Pile
     students: int
@@ -152,7 +152,7 @@ def work_page(seat: Seat, query: Mapping[str, str]) -> Response:
 
 
 def whole_paper(marking: Marking, handle: str) -> tuple[Paper, Result]:
-    """With the figures and calls that the papers in memory leave out."""
+    """A student's paper with its figures and calls, which the papers in memory leave out."""
     paper = paper_of(marking, handle)
     if record := marking.source.record(paper.student):
         paper = Paper(marking.terms, record)
@@ -164,7 +164,7 @@ def suffix_of(name: str) -> str:
 
 
 def described(seat: Seat, decision: Decision) -> str:
-    """In a few words, without whom it is for."""
+    """A decision in a few words. It does not say whom the decision is for."""
     rule = seat.marking.marks.comment_of(decision) if decision.kind == "tick" else decision
     points, text = (rule.points or 0, rule.text) if rule else (0, "a deleted comment")
     words = {
@@ -191,7 +191,7 @@ def described(seat: Seat, decision: Decision) -> str:
 
 
 class _Way(NamedTuple):
-    """Where the keys lead. Past either end lies the queue."""
+    """Where Previous and Next lead within a pile. From either end, they lead to the queue."""
 
     number: int
     total: int

@@ -63,7 +63,7 @@ def _actions(database: Database, assignment: str, start: int) -> list[Action]:
 
 
 class StoredClass:
-    """A `Source` for marking."""
+    """One assignment's attempts in the database, as a `Source` for marking."""
 
     def __init__(self, service: Service, assignment: str, lab: str) -> None:
         self._service, self._database, self._assignment = service, service.database, assignment
@@ -129,7 +129,7 @@ class StoredClass:
         return _actions(self._database, self._assignment, start)
 
     def append(self, make: Callable[[], Action]) -> None:
-        """The same transaction leaves word for the workers, so no kill can lose a new score."""
+        """The same transaction marks the affected jobs as stale, so a kill loses no new score."""
         # Read again under the lock, for a student who has joined the group this moment.
         with self._database.writing() as connection, self.marking.current():
             action = make()
@@ -150,7 +150,7 @@ class Settler:
         self._marks: dict[str, Marks] = defaultdict(Marks)
 
     def settle_next(self) -> bool:
-        """False if no decision waits."""
+        """Settles one student who has a new decision. It returns False if there is none."""
         database = self._service.database
         stale = jobs.select().where(jobs.c.is_stale, jobs.c.lab.in_(self._service.labs)).limit(1)
         if not (job := database.row(stale)):
@@ -198,7 +198,10 @@ def _with_times_alone(paper: Paper, marks: Marks) -> Result:
 def _best_and_held(
     marks: Marks, papers: Mapping[int, Paper], results: Mapping[int, Result]
 ) -> set[int]:
-    """The best is by the grader's points, so taking points off one cannot make another count."""
+    """The best attempt, and later ones that are held and so may yet turn out better.
+
+    The best is chosen by the grader's points, so taking points off it cannot make another count.
+    """
 
     def points(number: int) -> tuple[float, int]:
         return _with_times_alone(papers[number], marks).points_so_far, number
@@ -207,7 +210,6 @@ def _best_and_held(
         return any(hold.cause != "question" for hold in result.holds)
 
     best = max(papers, key=points)
-    # A later one that was held may turn out better.
     rivals = [n for n in papers if n > best and is_held(papers[n].plain)]
     settled = [n for n in rivals if not is_held(results[n])]
     best = max([best, *settled], key=lambda n: (results[n].points_so_far, n))
