@@ -3,7 +3,8 @@
     python -m tests.benchmarks.similarity CS231N [PEERS/bin]
 
 CS231N has a folder for each student in `solutions/`, and one for each year in `starters/`, with
-the files of assignment 1's `classifiers/`. None of that code is run.
+the files of assignment 1's `classifiers/`. None of that code is run. PEERS is an environment with
+compare50 and copydetect installed.
 """
 
 import ast
