@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
 from grader.locations import find_lab
+from grader.run.libraries import looks_lean
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -38,7 +39,7 @@ def grade(
     """Grade one file, folder or archive. Without a `seed`, the hidden cases are new each time."""
     path, folder = _existing(submission), _folder_of(lab)
     policy_file, data_file = (_existing(each) if each else None for each in (policy, data))
-    with launcher_for(trust, folder, path, data_file) as launcher:
+    with launcher_for(trust, folder, path, data_file, lean=looks_lean(path)) as launcher:
         from grader.course.assignment import Assignment
         from grader.intake.submission import submission_at
 
@@ -81,7 +82,8 @@ def open_batch(
 ) -> Iterator["Batch"]:
     """`files` are the data, the policy, the overrides and the worksheet."""
     download = source if isinstance(source, Path) else None
-    with launcher_for(trust, _folder_of(lab), download, out, files[0]) as launcher:
+    lean = bool(download and looks_lean(download))
+    with launcher_for(trust, _folder_of(lab), download, out, files[0], lean=lean) as launcher:
         from grader.course.batch import Batch
         from grader.course.store import CourseFiles, Store
         from grader.lms.downloads.roster import read_class
@@ -98,7 +100,8 @@ def open_batch(
 
 
 @contextmanager
-def launcher_for(trust: bool, *secrets: Path | None) -> Iterator["Launcher"]:
+def launcher_for(trust: bool, *secrets: Path | None, lean: bool = False) -> Iterator["Launcher"]:
+    """`lean` is a guess that the submissions need no library but NumPy."""
     if trust:
         from grader.run.unconfined import UnconfinedLauncher
 
@@ -107,7 +110,7 @@ def launcher_for(trust: bool, *secrets: Path | None) -> Iterator["Launcher"]:
     else:
         from grader.run.sandbox import Sandbox
 
-        with closing(Sandbox(filter(None, secrets))) as sandbox:
+        with closing(Sandbox(filter(None, secrets), lean=lean)) as sandbox:
             yield sandbox
 
 

@@ -12,7 +12,7 @@ from grader.intake.submission import Submission
 from grader.intake.work import Work, read_work
 from grader.judge.hints import add_hints, passed_tasks, show_code, wanted_leads
 from grader.judge.holding import hold_for_rivals, hold_for_unread, hold_tasks
-from grader.judge.listings import Sources
+from grader.judge.source_text import Sources
 from grader.judge.submission import carry_forward, helpers_to_replace, judge, without_grade
 from grader.lab.definition import Lab
 from grader.lab.oracle import Oracle

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from grader.judge.listings import Sources
+from grader.judge.source_text import Sources
 from grader.judge.tasks import LONGEST_REMARK, failed_call
 from grader.model.leads import Leads, Wanted
 from grader.model.observations import TaskRun

@@ -1,6 +1,6 @@
 """The result of a whole submission: a pure function of the plan and of what was observed."""
 
-from grader.judge.listings import Sources
+from grader.judge.source_text import Sources
 from grader.judge.tasks import LONGEST_REMARK, judge_task, left_out_cause
 from grader.model.holds import Hold
 from grader.model.observations import Observations

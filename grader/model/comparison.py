@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from grader.model.figures.meeting import meets
 from grader.model.types import Path
 from grader.model.values import (
@@ -72,18 +75,13 @@ def _error(actual: Value, expected: Value) -> float:
         return math.inf
     if wanted.dtype != float:  # Whole numbers are exact.
         return 0.0 if (got == wanted).all() else math.inf
-    return _relative_error(got.ravel().tolist(), wanted.ravel().tolist())
+    return _relative_error(got.astype(float), wanted)
 
 
-def _relative_error(got: list[float], wanted: list[float]) -> float:
-    # Cases are small, and on a handful of numbers a plain loop beats NumPy's overhead.
-    largest = max((abs(number) for number in wanted if math.isfinite(number)), default=0.0)
-    floor = largest * SMALLEST_SHARE or SCALE_OF_ZERO
-    worst = 0.0
-    for actual, expected in zip(got, wanted, strict=True):
-        if actual == expected or (math.isnan(actual) and math.isnan(expected)):
-            continue
-        if not (math.isfinite(actual) and math.isfinite(expected)):
-            return math.inf
-        worst = max(worst, abs(actual - expected) / max(abs(expected), floor))
-    return worst
+def _relative_error(got: NDArray[np.float64], wanted: NDArray[np.float64]) -> float:
+    differs = (got != wanted) & ~(np.isnan(got) & np.isnan(wanted))
+    largest = float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
+    scales = np.maximum(np.abs(wanted[differs]), largest * SMALLEST_SHARE or SCALE_OF_ZERO)
+    with np.errstate(all="ignore"):
+        worst = float((np.abs(got[differs] - wanted[differs]) / scales).max(initial=0))
+    return math.inf if math.isnan(worst) else worst  # One of the two is not a finite number.

@@ -1,7 +1,7 @@
 """Running failed tasks again for what their feedback can point to: a call, and a place.
 
-This has processes and a budget of its own. Hidden cases come last, in another process, and only
-say yes or no to the one change that was chosen without them.
+This has processes and a budget of its own. Hidden cases come last, when all that will be shown has
+been gathered, and only say yes or no to the one change that was chosen without them.
 """
 
 from contextlib import closing
@@ -36,7 +36,6 @@ def follow_leads(
                 changes.append((each, found[0]))
                 leads[each.task.id].edited = found[1].edited[: len(found[0])]
             leads[each.task.id].stuck_at = search.stuck_at
-    with closing(Session(launcher, program, Budget(SECONDS), retry)) as session:
         for each, change in changes:
             if not _passes(session, each.task, each.run, change):
                 leads[each.task.id].edited = []

@@ -91,8 +91,11 @@ class Launcher(Protocol):
     def check(self) -> None:
         """Raise a GraderError now if no runner could start."""
 
-    def start(self, files: Mapping[str, bytes], command: list[str]) -> Process:
-        """A fresh runner, in a fresh scratch folder that holds these files. See Program.command."""
+    def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
+        """A fresh runner, in a fresh scratch folder that holds these files. See Program.command.
+
+        `lean` says that it will need no library but NumPy.
+        """
 
 
 def require_room(temporary_folder: Path) -> None:

@@ -26,8 +26,10 @@ from grader.model.protocol import (
     Request,
     Returned,
 )
+from grader.model.shared import CHECKS_FILE
 from grader.model.values import Value, inner_values
 from grader.run.budget import Budget, Shares
+from grader.run.libraries import is_lean
 from grader.run.process import GraderFault, Launcher, Process, ProcessStopped
 from grader.run.program import Program
 
@@ -67,6 +69,8 @@ class Session:
         self._shares = Shares(self._budget)
         self._oracle = retry.oracle if retry else None
         self._tasks = {task.id: task for task in program.plan.tasks}
+        drivers = (task.driver for task in program.plan.tasks if task.driver)
+        self._drivers_code = {CHECKS_FILE: driver.source.encode() for driver in drivers}
         self._process: Process | None = None
         #: The seconds and bytes of this process that have been drawn from the budget.
         self._drawn = 0.0, 0
@@ -129,7 +133,9 @@ class Session:
             self._process = None
 
     def _start(self) -> Process:
-        self._process = process = self._launcher.start(self._program.files, self._program.command())
+        files, command = self._program.files, self._program.command()
+        lean = bool(command) or is_lean(self._drivers_code | dict(files))
+        self._process = process = self._launcher.start(files, command, lean)
         runner = LANGUAGES[self._program.plan.language].interpreter
         self._drawn = 0.0, 0
         process.allow(START_SECONDS)

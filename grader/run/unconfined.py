@@ -26,7 +26,7 @@ class UnconfinedLauncher:
     def check(self) -> None:
         """It needs only the Python that is running."""
 
-    def start(self, files: Mapping[str, bytes], command: list[str]) -> Process:
+    def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
         if command:
             spawned = Spawned(command)
         else:

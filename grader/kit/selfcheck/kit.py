@@ -13,7 +13,7 @@ from grader.intake.files import Files, read_entries
 from grader.intake.work import read_work
 from grader.judge.hints import add_hints, passed_tasks, show_code, wanted_leads
 from grader.judge.holding import hold_for_unread
-from grader.judge.listings import Sources
+from grader.judge.source_text import Sources
 from grader.judge.submission import judge
 from grader.model.observations import Retry
 from grader.model.plans import Plan

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -54,6 +54,7 @@ _OPTIONS = {
 #: In these, `_` is the expression that stands there now.
 _CALLS = "len(_) list(_) tuple(_) sorted(_) abs(_) int(_) (_,) [_] _[0] _[1] _[:] _[::-1]"
 _NUMERIC_CALLS = "sum mean sqrt log exp transpose"
+_BLANK = ast.dump(ast.Name("_", ast.Load()))
 _FACTORS = ("_ / 2", "2 * _", "-_", "_ ** 2", "1 - _", "1 / _")
 
 
@@ -391,22 +392,15 @@ def _block(*statements: ast.stmt) -> ast.stmt:
 
 def _fill(form: str, node: ast.expr | None = None) -> Any:
     """An expression from its text, with `node` for the `_` in it."""
-
-    def filled(part: Any) -> Any:
-        if isinstance(part, list):
-            return list(map(filled, part))
-        if isinstance(part, ast.Name) and part.id == "_" and node:
-            return node
-        if not isinstance(part, ast.expr):
-            return part
-        return type(part)(**{field: filled(value) for field, value in ast.iter_fields(part)})
-
-    return filled(_parsed(form))
+    return _builder(form)(node or ast.Name("_", ast.Load()))
 
 
 @cache
-def _parsed(form: str) -> ast.expr:
-    return ast.parse(form, mode="eval").body
+def _builder(form: str) -> Callable[[ast.expr], ast.expr]:
+    """The dump of a tree is the code that builds it, which is far quicker than a copy."""
+    code = ast.dump(ast.parse(form, mode="eval").body).replace(_BLANK, "_")
+    builder: Callable[[ast.expr], ast.expr] = eval(f"lambda _: {code}", vars(ast))
+    return builder
 
 
 def _symbol(op: ast.operator) -> str:

@@ -31,7 +31,7 @@ from grader.run.python.magics import NotRunHere
 from grader.run.python.trials import Trials
 from grader.run.python.unrendered import skip_rendering
 
-_decode_request = msgspec.json.Decoder(protocol.Request).decode
+decode_request = msgspec.json.Decoder(protocol.Request).decode
 # Taken now, since students do write `np.random.seed = 42`.
 _SEEDERS = (random.seed, np.random.seed)
 
@@ -72,6 +72,14 @@ def prepare() -> Recorder:
     selfcheck = sys.modules["selfcheck"] = ModuleType("selfcheck")
     vars(selfcheck).update(check=_do_nothing)
     return recorder
+
+
+def encode_reply(reply: protocol.Reply) -> bytes:
+    try:
+        return msgspec.json.encode(reply) + b"\n"
+    except UnicodeEncodeError:  # Student text may hold lone surrogates.
+        line = json.dumps(msgspec.to_builtins(reply), ensure_ascii=False) + "\n"
+        return line.encode(errors="replace")
 
 
 class _Printed(io.BytesIO):
@@ -197,13 +205,11 @@ class _Runner:
         return answer
 
     def _send(self, reply: protocol.Reply) -> None:
-        # Student text may hold lone surrogates, which msgspec would refuse to encode.
-        line = json.dumps(msgspec.to_builtins(reply), ensure_ascii=False) + "\n"
-        self._replies.write(line.encode(errors="replace"))
+        self._replies.write(encode_reply(reply))
         self._replies.flush()
 
     def _receive(self) -> Any:
-        return _decode_request(self._requests.readline())
+        return decode_request(self._requests.readline())
 
 
 def _never_wait(pyplot: ModuleType) -> None:

@@ -7,7 +7,7 @@ import copy
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -214,10 +214,11 @@ def _is_move(edit: Edit) -> bool:
     return edit.kind in ("indentation", "sequence")
 
 
+@cache
 def _size(node: ast.AST) -> int:
-    """A dotted name counts once."""
-    parts = (each for each in ast.walk(node) if not isinstance(each, ast.Attribute))
-    return sum(isinstance(each, ast.expr | ast.stmt) for each in parts)
+    """A dotted name counts once. Edits share most of their nodes, so each is counted only once."""
+    counts = isinstance(node, ast.expr | ast.stmt) and not isinstance(node, ast.Attribute)
+    return counts + sum(map(_size, ast.iter_child_nodes(node)))
 
 
 def _added(edit: Edit) -> int:

@@ -2,9 +2,7 @@
 
 import contextlib
 import errno
-import os
 import socket
-import subprocess
 import sys
 import tempfile
 import threading
@@ -12,13 +10,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.model.protocol import At, Load, Loaded, Raised, Ready, Reply
 from grader.run.octave.installation import find_octave
 from grader.run.process import (
     DiskFull,
-    GraderFault,
     Process,
     ProcessStopped,
     require_room,
@@ -26,9 +24,9 @@ from grader.run.process import (
 )
 from grader.run.sandbox import scratch
 from grader.run.sandbox.confined import ConfinedProcess
+from grader.run.sandbox.interpreter import Interpreter, InterpreterGone
 from grader.run.sandbox.limits import Limits
-from grader.run.sandbox.messages import LONGEST_MESSAGE, ExitCode, Fork, Release, Setup
-from grader.run.spawn import RUNNER_ENVIRONMENT, python_command
+from grader.run.sandbox.messages import Setup
 
 TRIAL_SECONDS = 20
 #: The least that any submission needs. The first product of matrices maps a large buffer.
@@ -37,8 +35,6 @@ import numpy
 numpy.save("product", numpy.ones((128, 128)) @ numpy.ones((128, 128)))
 def trial(): return 1
 """
-#: What Python and its libraries may need in order to start. Student code does not get them.
-_START_UP_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONUSERBASE")
 
 
 class SandboxUnavailable(GraderError):
@@ -51,34 +47,31 @@ class SandboxUnavailable(GraderError):
 
 
 class Sandbox:
-    """Starts warming up at once, so create it before any other slow work. Safe across threads."""
+    """Starts warming up at once, so create it before any other slow work. Safe across threads.
+
+    It has up to two interpreters: a lean one, and one that holds SciPy and Matplotlib too.
+    """
 
     #: The user that runners become, if they do not stay the grader's own.
     _user: int | None = None
 
-    def __init__(self, secrets: Iterable[Path] = (), limits: Limits | None = None) -> None:
-        """Student code can read only libraries, and not `secrets` even if they lie among those."""
+    def __init__(
+        self, secrets: Iterable[Path] = (), limits: Limits | None = None, *, lean: bool = False
+    ) -> None:
+        """Student code can read only libraries, and not `secrets` even if they lie among those.
+
+        `lean` says which interpreter starts now. The other starts when a runner first needs it.
+        """
         if sys.platform != "linux":
             raise SandboxUnavailable(f"it runs {sys.platform}")
         self._limits = limits or Limits()
         require_room(Path(tempfile.gettempdir()))
         self._scratch_root = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
-        self._lock = threading.Lock()
-        self._greeting = b""
-        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        with theirs:
-            self._server = subprocess.Popen(
-                python_command("grader.run.sandbox.server"),
-                cwd="/",
-                env=_server_environment(self._scratch_root),
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                start_new_session=True,
-            )
         hidden = [str(path.resolve()) for path in secrets]
         octave = str(found) if (found := find_octave()) else None
-        setup = Setup(str(self._scratch_root), hidden, self._limits, octave, self._user)
-        self._control.send(msgspec.json.encode(setup))
+        self._setup = Setup(str(self._scratch_root), hidden, self._limits, octave, self._user, lean)
+        self._interpreters = {lean: Interpreter(self._setup)}
+        self._lock, self._is_closed = threading.Lock(), False
 
     def check(self) -> None:
         """Load a submission for real: a container may forbid what the kernel offers."""
@@ -89,9 +82,13 @@ class Sandbox:
             raise
 
     def _try(self, code: bytes) -> None:
+        for lean in list(self._interpreters):
+            self._try_in(lean, code)
+
+    def _try_in(self, lean: bool, code: bytes) -> None:
         request = Load("trial", ["trial.py"], {"trial": ["trial"]}, watched=[])
         decode = msgspec.json.Decoder(Reply).decode
-        with contextlib.closing(self.start({"trial.py": code}, [])) as process:
+        with contextlib.closing(self.start({"trial.py": code}, [], lean)) as process:
             process.allow(TRIAL_SECONDS)
             process.send(msgspec.json.encode(request) + b"\n")
             try:
@@ -104,26 +101,28 @@ class Sandbox:
         if isinstance(reply, Loaded) and reply.remarks:
             raise SandboxUnavailable(f"a trial run failed ({reply.remarks[0].text})")
 
-    def _wait_until_warm(self) -> None:
-        with self._lock, contextlib.suppress(OSError):
-            self._greeting = self._greeting or self._control.recv(LONGEST_MESSAGE)
-        if self._greeting != b"ready":
-            raise SandboxUnavailable(self._greeting.decode() or "its interpreter did not start")
-
-    def start(self, files: Mapping[str, bytes], command: list[str]) -> Process:
-        self._wait_until_warm()
+    def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
+        interpreter = self._warm_interpreter(lean)
         require_room(self._scratch_root.parent)
         folder = self._scratch_with(files)
         ours, theirs = socket.socketpair()
         try:
-            with self._lock, theirs:
-                request = msgspec.json.encode(Fork(str(folder), command))
-                socket.send_fds(self._control, [request], [theirs.fileno()])
-                pid = int(self._control.recv(LONGEST_MESSAGE))
-            return ConfinedProcess(pid, ours, folder, files, self._limits, self)
-        except (OSError, ValueError) as error:
+            with theirs:
+                pid = interpreter.fork(folder, command, theirs)
+        except InterpreterGone:
             ours.close()
-            raise GraderFault("The sandbox's interpreter has gone.") from error
+            raise
+        return ConfinedProcess(pid, ours, folder, files, self._limits, interpreter)
+
+    def _warm_interpreter(self, lean: bool) -> Interpreter:
+        with self._lock:
+            if self._is_closed:
+                raise InterpreterGone
+            if lean not in self._interpreters:
+                self._interpreters[lean] = Interpreter(replace(self._setup, lean=lean))
+        if cause := self._interpreters[lean].why_unavailable():
+            raise SandboxUnavailable(cause)
+        return self._interpreters[lean]
 
     def _scratch_with(self, files: Mapping[str, bytes]) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self._scratch_root))
@@ -138,35 +137,8 @@ class Sandbox:
 
     def close(self) -> None:
         """Ends every runner too."""
-        with contextlib.suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
-        self._control.close()
-        if not self._greeting:
-            self._server.kill()
-        self._server.wait()
+        with self._lock:
+            self._is_closed = True
+        for interpreter in self._interpreters.values():
+            interpreter.close()
         scratch.remove(self._scratch_root)
-
-    def exit_code(self, pid: int) -> int:
-        try:
-            with self._lock:
-                self._control.send(msgspec.json.encode(ExitCode(pid)))
-                return int(self._control.recv(LONGEST_MESSAGE))
-        except (OSError, ValueError) as error:
-            raise GraderFault("The sandbox's interpreter has gone.") from error
-
-    def release(self, pid: int) -> None:
-        with contextlib.suppress(OSError):
-            self._control.send(msgspec.json.encode(Release(pid)))
-
-
-def _server_environment(scratch_root: Path) -> dict[str, str]:
-    # A folder of our own keeps the font cache, and keeps the instructor's matplotlibrc out.
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-    return {
-        **{name: os.environ[name] for name in _START_UP_VARIABLES if name in os.environ},
-        **RUNNER_ENVIRONMENT,
-        "MALLOC_ARENA_MAX": "1",  # Or each thread would reserve 64 MB of the memory limit.
-        "MPLCONFIGDIR": str(cache / "parzen-grader"),
-        "PATH": os.defpath,
-        "TMPDIR": str(scratch_root),
-    }

@@ -8,10 +8,11 @@ import socket
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from grader.run.process import GraderFault, PastALimit, Process, ProcessStopped, died, require_room
 from grader.run.sandbox import scratch
+from grader.run.sandbox.interpreter import Interpreter, InterpreterGone
 from grader.run.sandbox.limits import MB, Limits
 
 TICK_SECONDS = 0.02
@@ -29,13 +30,6 @@ class _Status(NamedTuple):
     resident: int
 
 
-class Parent(Protocol):
-    """The warm interpreter. It alone knows that a process id has not passed to another."""
-
-    def exit_code(self, pid: int) -> int: ...
-    def release(self, pid: int) -> None: ...
-
-
 class ConfinedProcess(Process):
     def __init__(
         self,
@@ -44,7 +38,7 @@ class ConfinedProcess(Process):
         folder: Path,
         files: Mapping[str, bytes],
         limits: Limits,
-        parent: Parent,
+        parent: Interpreter,
     ) -> None:
         super().__init__()
         self._pid, self._channel, self._folder = pid, channel, folder
@@ -159,13 +153,13 @@ class ConfinedProcess(Process):
         try:
             return time.clock_gettime((~self._pid << 3) | 2)  # As clock_getcpuclockid(3) makes it.
         except OSError as error:
-            raise GraderFault("The sandbox's interpreter has gone.") from error
+            raise InterpreterGone from error
 
     def _status(self) -> _Status:
         try:
             fields = _stat_fields(str(self._pid))
         except OSError as error:
-            raise GraderFault("The sandbox's interpreter has gone.") from error
+            raise InterpreterGone from error
         resident = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
         return _Status(fields[0], int(fields[17]), resident)
 

@@ -48,7 +48,8 @@ class Filesystem:
     """
 
     def __init__(self, secrets: Iterable[Path], scratch_root: Path, octave: Path | None) -> None:
-        self._abi = int(landlock.get_abi_version())
+        # Version 1 knows 13 rights, 2 adds REFER and 3 adds TRUNCATE.
+        self._handled = 2 ** (12 + min(int(landlock.get_abi_version()), 3)) - 1
         roots = _library_roots(_octave_folders(octave) if octave else [])
         programs = [octave, *Path("/").glob("lib*/ld-linux*")] if octave else []
         single = [
@@ -58,29 +59,30 @@ class Filesystem:
         if any(map(scratch_root.is_relative_to, roots)):  # Both layers would allow reading it all.
             raise ValueError("the temporary folder lies among the libraries, so set TMPDIR")
         hidden = {path.resolve() for path in (*secrets, *_solution_copies(roots))}
-        self._roots = [(root, READ) for root in roots] + single
-        self._shared = self._ruleset(
-            [
-                *(rule for root in roots for rule in _readable(root, hidden)),
-                *single,
-                (scratch_root, READ | WRITE),
-            ]
-        )
+        self._roots = list(self._opened([*((root, READ) for root in roots), *single]))
+        self._scratch_rights = self._handled & int(READ | WRITE)
+        self._shared = self._new_ruleset()
+        readable = (rule for root in roots for rule in _readable(root, hidden))
+        for rule in self._opened([*readable, *single, (scratch_root, READ | WRITE)]):
+            landlock.add_rule(self._shared, rule)
+            os.close(rule.parent_fd)
 
-    def confine(self, scratch: Path) -> None:
-        for ruleset in (self._shared, self._ruleset([*self._roots, (scratch, READ | WRITE)])):
+    def confine(self, scratch: str) -> None:
+        """It leaves descriptors open, for the caller to close with all the others."""
+        own = landlock.PathBeneathAttr(self._scratch_rights, os.open(scratch, os.O_PATH))
+        narrow = self._new_ruleset()
+        for rule in (*self._roots, own):
+            landlock.add_rule(narrow, rule)
+        for ruleset in (self._shared, narrow):
             landlock.restrict_self(ruleset, None)
 
-    def _ruleset(self, rules: list[Rule]) -> landlock.RulesetFd:
-        # Version 1 knows 13 rights, 2 adds REFER and 3 adds TRUNCATE.
-        handled = 2 ** (12 + min(self._abi, 3)) - 1
-        ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled, 0, 0))
+    def _new_ruleset(self) -> landlock.RulesetFd:
+        return landlock.create_ruleset(landlock.RulesetAttr(self._handled, 0, 0))
+
+    def _opened(self, rules: list[Rule]) -> Iterator[landlock.PathBeneathAttr]:
         for path, rights in rules:
-            allowed = handled & (rights if path.is_dir() else rights & _FILE_RIGHTS)
-            descriptor = os.open(path, os.O_PATH)
-            landlock.add_rule(ruleset, landlock.PathBeneathAttr(allowed, descriptor))
-            os.close(descriptor)
-        return ruleset
+            allowed = self._handled & (rights if path.is_dir() else rights & _FILE_RIGHTS)
+            yield landlock.PathBeneathAttr(allowed, os.open(path, os.O_PATH))
 
 
 def _octave_folders(octave: Path) -> list[Path]:

@@ -5,6 +5,8 @@ from msgspec import Struct
 from grader.run.sandbox.limits import Limits
 
 LONGEST_MESSAGE = 2**17
+#: Its first message, unless that says why it cannot serve.
+READY = b"ready"
 
 
 class Setup(Struct):
@@ -15,6 +17,8 @@ class Setup(Struct):
     octave: str | None
     #: The user and group that runners become. With one, Landlock may be missing.
     user: int | None
+    #: Whether to leave SciPy and Matplotlib out.
+    lean: bool
 
 
 class Fork(Struct, tag=True):

@@ -13,7 +13,8 @@ from typing import NoReturn
 import msgspec
 
 from grader.run.sandbox import kernel, scratch
-from grader.run.sandbox.messages import LONGEST_MESSAGE, ExitCode, Fork, Release, Setup
+from grader.run.sandbox.huge_pages import use_huge_pages
+from grader.run.sandbox.messages import LONGEST_MESSAGE, READY, ExitCode, Fork, Release, Setup
 from grader.run.spawn import RUNNER_ENVIRONMENT
 
 #: The grader's watch ends a process long before this. It counts only if the grader is suspended.
@@ -24,6 +25,7 @@ _OCTAVE_ENVIRONMENT = {"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "1"}
 
 
 def main() -> None:
+    gc.disable()
     control = socket.socket(fileno=os.dup(0))
     setup = msgspec.json.decode(control.recv(LONGEST_MESSAGE), type=Setup)
     try:
@@ -31,8 +33,9 @@ def main() -> None:
             server = _Server(setup)
         except Exception as error:
             control.send(f"{error} ({type(error).__name__})".encode())
+            control.recv(LONGEST_MESSAGE)  # Until the end: another may be using the scratch root.
         else:
-            control.send(b"ready")
+            control.send(READY)
             server.serve(control)
     except ConnectionError:
         pass  # The grader has gone.
@@ -45,6 +48,11 @@ def _exit_code(pid: int) -> int:
     ended = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
     assert ended
     return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+
+
+def _mapped_bytes() -> int:
+    with open("/proc/self/statm", "rb", buffering=0) as sizes:
+        return int(sizes.read(256).split()[0]) * resource.getpagesize()
 
 
 class _Server:
@@ -61,14 +69,14 @@ class _Server:
             if setup.user is None or has_landlock()
             else None
         )
-        gc.disable()
         from grader.run.python import runner, warm_up
 
         self._run_python = runner.main
-        warm_up.warm_up()
+        warm_up.warm_up(setup.lean)
         gc.freeze()
         os.environ.clear()
         os.environ.update(RUNNER_ENVIRONMENT)
+        use_huge_pages()
         self._running: set[int] = set()
         self._released: set[int] = set()
 
@@ -100,13 +108,13 @@ class _Server:
     def _fork(self, request: Fork, channel: int) -> int:
         server, pid = os.getpid(), os.fork()
         if pid == 0:
-            self._become_runner(Path(request.scratch), request.command, channel, server)
+            self._become_runner(request.scratch, request.command, channel, server)
         os.close(channel)
         self._running.add(pid)
         return pid
 
     def _become_runner(
-        self, folder: Path, command: list[str], channel: int, server: int
+        self, folder: str, command: list[str], channel: int, server: int
     ) -> NoReturn:
         try:
             os.dup2(channel, 0)
@@ -115,8 +123,7 @@ class _Server:
                 kernel.become(self._user)
             kernel.die_with(server)
             os.chdir(folder)
-            os.environ.update(HOME=str(folder), TMPDIR=str(folder))
-            tempfile.tempdir = str(folder)
+            os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
             if command:
                 self._confine(folder, self._limits.octave_start)
                 self._octave_syscalls.confine()
@@ -124,8 +131,7 @@ class _Server:
                 os.execve(
                     command[0], command, os.environ | _OCTAVE_ENVIRONMENT | {"OCTAVE_HOME": home}
                 )
-            pages = int(Path("/proc/self/statm").read_text().split()[0])
-            self._confine(folder, pages * resource.getpagesize())
+            self._confine(folder, _mapped_bytes())
             self._syscalls.confine()
             gc.enable()
             self._run_python()
@@ -135,7 +141,7 @@ class _Server:
         finally:
             os._exit(1)
 
-    def _confine(self, folder: Path, mapped: int) -> None:
+    def _confine(self, folder: str, mapped: int) -> None:
         kernel.drop_privileges()
         if self._filesystem:
             self._filesystem.confine(folder)

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from grader.lab.loading import load_lab
 from grader.lab.planning import make_plan
 from grader.model.protocol import Call, Loaded, Raised, Returned
-from grader.run import sandbox
 from grader.run.program import PythonProgram
+from grader.run.sandbox import Sandbox, interpreter
 from grader.run.session import Session
 from grader.run.spawn import python_command
 from tests.commands import TOY_LAB
@@ -32,13 +32,10 @@ REMOVALS = {
     "closed descriptors": "os.closerange = nothing",
     "cleared environment": "type(os.environ).clear = nothing",
 }
-# Preloading is no guard, and takes most of a start.
 _WRAPPER = """
 import os, resource
-from grader.run.python import warm_up
 from grader.run.sandbox import filesystem, kernel, syscalls
 nothing = lambda *args: None
-warm_up.warm_up = nothing
 """
 _IMPORTS = "import ctypes, mmap, os, resource, shutil, signal, socket, sys, threading, time\n"
 
@@ -48,8 +45,8 @@ def sandbox_without(*guards, first="", **options):
     *python, main = python_command("grader.run.sandbox.server")
     imports, _, serve = main.rpartition("; ")
     code = "\n".join([imports, _WRAPPER, *(REMOVALS[guard] for guard in guards), first, serve])
-    with mock.patch.object(sandbox, "python_command", return_value=[*python, code]):
-        return closing(sandbox.Sandbox(**options))
+    with mock.patch.object(interpreter, "python_command", return_value=[*python, code]):
+        return closing(Sandbox(**options, lean=True))
 
 
 @cache
@@ -86,6 +83,10 @@ def refused(box, code, error="PermissionError"):
     outcome = run(box, code)
     assert isinstance(outcome, Raised), outcome
     return error in outcome.traceback.splitlines()[-1]
+
+
+def lean_interpreter(box):
+    return box._interpreters[True].process
 
 
 def children(pid):

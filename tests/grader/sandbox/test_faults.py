@@ -19,6 +19,7 @@ from tests.grader.sandbox.probes import (
     children,
     eventually,
     is_running,
+    lean_interpreter,
     loaded,
     sandbox_without,
     submission,
@@ -47,8 +48,8 @@ def test_a_finished_runner_is_killed_with_its_threads(box):
 @pytest.mark.parametrize("guards", [[], ["death signal"]])
 def test_a_runner_dies_with_the_warm_interpreter(guards):
     with sandbox_without(*guards) as box, loaded(box, "print('alive')") as (runner, call):
-        box._server.kill()
-        box._server.wait()
+        lean_interpreter(box).kill()
+        lean_interpreter(box).wait()
         if guards:
             assert call().printed == "alive\n"
         else:
@@ -77,8 +78,8 @@ def test_a_kill_from_outside_gives_no_grade(tmp_path, victim):
     with ThreadPoolExecutor() as pool, sandbox_without() as box:
         grader = Grader(toy_plan(20), load_lab(TOY_LAB), box)
         grading = pool.submit(grader.grade, submission_at(tmp_path / "waits.py"))
-        runner = waiting_runner(box._scratch_root, lambda: box._server.pid)
-        os.kill(runner if victim == "runner" else box._server.pid, signal.SIGKILL)
+        runner = waiting_runner(box._scratch_root, lambda: lean_interpreter(box).pid)
+        os.kill(runner if victim == "runner" else lean_interpreter(box).pid, signal.SIGKILL)
         assert (grading.result().status, grading.result().score) == ("not_graded", None)
         following = grader.grade(submission_at(tmp_path / "right.py"))
     assert following.score == (6 if victim == "runner" else None)

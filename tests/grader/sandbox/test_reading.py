@@ -103,7 +103,7 @@ def test_the_instructors_variables_never_reach_the_runners_memory(monkeypatch):
     assert "CANARY" not in at_start + now
     assert "OPENBLAS_L2_SIZE" not in now
 
-    monkeypatch.setattr(sandbox, "_server_environment", lambda root: dict(os.environ))
+    monkeypatch.setattr(sandbox.interpreter, "_environment", lambda root: dict(os.environ))
     at_start, now = seen("cleared environment")
     assert "CANARY" in at_start
     assert "OPENBLAS_L2_SIZE" in now
