@@ -90,7 +90,10 @@ class Batch:
         self.store.begin(self._files, self._contents)
         self._folder.set_terms(self._terms)
         submissions = {submission.student: submission for submission in self.roster.submissions}
-        pool = ThreadPoolExecutor(jobs)
+        self._running = threading.Semaphore(jobs)
+        pool = ThreadPoolExecutor(
+            jobs + 1
+        )  # One can write pages while the others wait for runners.
         try:
             for finished in as_completed(
                 pool.submit(self._update, student, submissions.get(student))
@@ -177,7 +180,8 @@ class Batch:
         if refusal:
             change, found = "it was refused", self._grader.refused(student, refusal)
         elif change or not earlier:
-            found = self._grader.grade_work(student, work, choice)
+            with self._running:
+                found = self._grader.grade_work(student, work, choice)
         else:
             found = earlier.result
         record = Record(provenance=provenance, result=found, receipt=self._receipts[student])

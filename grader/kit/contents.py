@@ -23,7 +23,8 @@ _GRADER = Path(__file__).parents[1]
 _SELF_CHECK = """
     __init__.py errors.py locations.py model/**/*.py judge/*.py kit/__init__.py kit/selfcheck/*.py
     intake/__init__.py intake/archives.py intake/entries.py intake/files.py intake/work.py
-    run/*.py run/python/*.* run/octave/*.py run/octave/runner/*.m run/octave/library/*.*
+    run/*.py run/python/*.* run/python/edits/*.py
+    run/octave/*.py run/octave/runner/*.m run/octave/library/*.*
     reports/__init__.py reports/charts.py reports/feedback.py reports/pages.py reports/terminal.py
     reports/colouring.py reports/wording.py
 """

@@ -1,11 +1,14 @@
 """Source code as HTML in colour, for students and for staff."""
 
+import builtins
 import itertools
+import keyword
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from markupsafe import Markup, escape
+from pygments.lexer import inherit
 from pygments.lexers.matlab import OctaveLexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
@@ -29,6 +32,23 @@ _SLOW = re.compile(r"^.{400}|\s{400}", re.MULTILINE)
 
 #: A class, and the text that has it.
 _Word = tuple[str, str]
+
+
+_MAY_HAVE_COLOUR = "|".join([*keyword.kwlist, *dir(builtins), "self", "cls", "lazy"])
+_PLAIN_NAME = rf"(?:(?<=[a-z]\.)|(?!(?:{_MAY_HAVE_COLOUR})\b))[A-Za-z]\w*+(?!['\"])"
+#: Pygments knows a docstring and a `match` statement by the start of their line.
+_TELLING_START = r"^\s*(?:\w{0,2}['\"]|match|case)"
+
+
+class _QuickPythonLexer(PythonLexer):
+    """Pygments tries dozens of patterns on each word. This takes a stretch of plain ones whole."""
+
+    tokens = {  # noqa: RUF012
+        "root": [
+            (rf"(?!{_TELLING_START})(?:[-+*/%=<>,:()\[\] ]|\.(?!\d)|{_PLAIN_NAME})+", Token.Text),
+            inherit,
+        ]
+    }
 
 
 @lru_cache(256)
@@ -56,7 +76,7 @@ def _lines(text: str, is_matlab: bool) -> list[list[_Word]]:
     if _SLOW.search(text):
         return [[("", line)] for line in text.split("\n")]
     lines: list[list[_Word]] = [[]]
-    lexer = OctaveLexer() if is_matlab else PythonLexer()
+    lexer = OctaveLexer() if is_matlab else _QuickPythonLexer()
     for _, token, value in lexer.get_tokens_unprocessed(text + "\n"):
         first, *others = ((_class_of(token), part) for part in value.split("\n"))
         lines[-1].append(first)

@@ -69,8 +69,6 @@ class Session:
         self._shares = Shares(self._budget)
         self._oracle = retry.oracle if retry else None
         self._tasks = {task.id: task for task in program.plan.tasks}
-        drivers = (task.driver for task in program.plan.tasks if task.driver)
-        self._drivers_code = {CHECKS_FILE: driver.source.encode() for driver in drivers}
         self._process: Process | None = None
         #: The seconds and bytes of this process that have been drawn from the budget.
         self._drawn = 0.0, 0
@@ -134,7 +132,8 @@ class Session:
 
     def _start(self) -> Process:
         files, command = self._program.files, self._program.command()
-        lean = bool(command) or is_lean(self._drivers_code | dict(files))
+        drivers = "".join({task.driver.source for task in self._tasks.values() if task.driver})
+        lean = bool(command) or is_lean({**files, CHECKS_FILE: drivers.encode()})
         self._process = process = self._launcher.start(files, command, lean)
         runner = LANGUAGES[self._program.plan.language].interpreter
         self._drawn = 0.0, 0

@@ -15,7 +15,8 @@ import numpy as np
 
 from grader.model.protocol import MOST_OPTIONS, Edited, EditId, Trace, Trial
 from grader.run.python import sources
-from grader.run.python.edits import NUMPY, Edit, Put, edits_of, statements_of
+from grader.run.python.edits import edits_of
+from grader.run.python.edits.trees import NUMPY, Edit, Put, statements_of
 from grader.run.python.loader import Namespace
 
 #: The last steps before the limit, among which an endless loop's head is looked for.

@@ -21,6 +21,8 @@ from grader.run.spawn import RUNNER_ENVIRONMENT
 CPU_BACKSTOP_SECONDS = 1_800
 #: This process inherits three and opens a handful. Without close_range(2), each costs a call.
 _MOST_DESCRIPTORS = 256
+#: Huge pages take a while to set up, which pays only if many more forks follow.
+_FORKS_OF_A_CLASS = 10
 _OCTAVE_ENVIRONMENT = {"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "1"}
 
 
@@ -76,7 +78,7 @@ class _Server:
         gc.freeze()
         os.environ.clear()
         os.environ.update(RUNNER_ENVIRONMENT)
-        use_huge_pages()
+        self._forks = 0
         self._running: set[int] = set()
         self._released: set[int] = set()
 
@@ -106,6 +108,9 @@ class _Server:
                 os.waitpid(pid, 0)
 
     def _fork(self, request: Fork, channel: int) -> int:
+        self._forks += 1
+        if self._forks == _FORKS_OF_A_CLASS:
+            use_huge_pages()
         server, pid = os.getpid(), os.fork()
         if pid == 0:
             self._become_runner(request.scratch, request.command, channel, server)
