@@ -1,17 +1,14 @@
 """Throughput beside nbgrader, Otter and pytest: whole commands, on the same cores and cases.
 
-python -m tests.benchmarks.peers FOLDER_OF_THE_PEERS_COMMANDS
+python -m tests.benchmarks.peers FOLDER_OF_THE_PEERS_COMMANDS [--otter]
 """
 
+import argparse
 import csv
 import json
 import pickle
 import shutil
-import statistics
-import sys
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -21,7 +18,16 @@ from grader.lab.loading import load_lab
 from grader.lab.planning import make_plan
 from grader.model.conversion import to_python
 from tests.benchmarks.classes import full_marks, make_class
-from tests.benchmarks.timing import CORES, ENVIRONMENT, compile_everything, seconds
+from tests.benchmarks.timing import (
+    CORES,
+    ENVIRONMENT,
+    compile_everything,
+    compile_peers,
+    on_all_cores,
+    print_comparison,
+    seconds,
+    time_pytest,
+)
 from tests.commands import GRADER, results_in, write
 
 LAB = Path(__file__).with_name("five_questions")
@@ -120,21 +126,8 @@ class Peers:
         )
         for path in modules:
             write(folder / path.stem, {"answer.py": path.read_text(), "test_lab.py": tests})
-
-        def grade(path):
-            options = ("-q", "-p", "no:cacheprovider", "--junitxml", "report.xml")
-            self.run("pytest", *options, cwd=folder / path.stem, expect=(0, 1))
-
-        took = on_all_cores(grade, modules)
-        reports = {path.stem: (folder / path.stem / "report.xml").read_text() for path in modules}
-        return took, {stem for stem, xml in reports.items() if 'errors="0" failures="0"' in xml}
-
-
-def on_all_cores(work, items):
-    started = time.perf_counter()
-    with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(work, items))
-    return time.perf_counter() - started
+        took, passing = time_pytest(self.commands, [folder / path.stem for path in modules])
+        return took, {each.name for each in passing}
 
 
 def ours(submissions, right):
@@ -145,14 +138,14 @@ def ours(submissions, right):
     return took / OURS
 
 
-def main(commands):
+def main(commands, with_otter):
     compile_everything()
-    seconds(commands / "python", "-m", "compileall", "-q", commands.parent / "lib", expect=(0, 1))
+    compile_peers(commands)
     print(f"{CORES} cores. Ours grades {OURS} and each peer {THEIRS}. Medians of {ROUNDS} rounds.")
     with tempfile.TemporaryDirectory() as name:
         peers = Peers(commands, Path(name))
         for kind, tools in (
-            ("notebooks", [peers.nbgrader, peers.otter]),
+            ("notebooks", [peers.nbgrader, peers.otter] if with_otter else [peers.nbgrader]),
             ("modules", [peers.pytest]),
         ):
             submissions = Path(name, kind)
@@ -164,14 +157,12 @@ def main(commands):
                     took, found_right = tool(some)
                     assert found_right == right & {path.stem for path in some}, tool.__name__
                     rounds.append((took / THEIRS, ours(submissions, right)))
-                theirs, own = (CORES * statistics.median(t) for t in zip(*rounds, strict=True))
-                ratio = statistics.median(a / b for a, b in rounds)
-                print(
-                    f"{kind:10}{tool.__name__:9}{theirs:5.2f} s a submission and core, "
-                    f"ours {1000 * own:3.0f} ms: {ratio:.1f} times",
-                    flush=True,
-                )
+                print_comparison(kind, tool.__name__, rounds)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).absolute())
+    parser = argparse.ArgumentParser(description="Time the grader beside nbgrader and pytest.")
+    parser.add_argument("commands", type=Path, help="the folder that holds the peers' commands")
+    parser.add_argument("--otter", action="store_true", help="time Otter too, which is slow")
+    options = parser.parse_args()
+    main(options.commands.absolute(), options.otter)

@@ -40,13 +40,20 @@ nothing = lambda *args: None
 _IMPORTS = "import ctypes, mmap, os, resource, shutil, signal, socket, sys, threading, time\n"
 
 
+class _OnlyLean(Sandbox):
+    """A second interpreter would start later, with all of its guards."""
+
+    def start(self, files, command, lean=False):
+        return super().start(files, command, lean=True)
+
+
 def sandbox_without(*guards, first="", **options):
     """`first` is more code for the warm interpreter to run at its start."""
     *python, main = python_command("grader.run.sandbox.server")
     imports, _, serve = main.rpartition("; ")
     code = "\n".join([imports, _WRAPPER, *(REMOVALS[guard] for guard in guards), first, serve])
     with mock.patch.object(interpreter, "python_command", return_value=[*python, code]):
-        return closing(Sandbox(**options, lean=True))
+        return closing(_OnlyLean(**options, lean=True))
 
 
 @cache
