@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand imports what it needs when it runs, so --help is quick."""
 
+import gc
 import os
 import sys
 
@@ -49,9 +50,13 @@ for command in (
 def main() -> None:
     # Our arrays are tiny, and the cores are for student code.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A thread that has heard from its runner must not wait long for one that writes a page.
+    sys.setswitchinterval(0.0002)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except (GraderError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or Python would spend its exit looking for garbage.

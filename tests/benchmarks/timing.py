@@ -57,7 +57,9 @@ def time_pytest(commands, folders):
 
     def run(folder):
         options = ("-q", "-p", "no:cacheprovider", "--junitxml", "report.xml")
-        seconds(commands / "pytest", *options, cwd=folder, expect=(0, 1))
+        # Jupyter's packages bring a plugin along, which would slow every start.
+        environment = ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        seconds(commands / "pytest", *options, cwd=folder, env=environment, expect=(0, 1))
 
     took = on_all_cores(run, folders)
     reports = {folder: (folder / "report.xml").read_text() for folder in folders}

@@ -17,7 +17,7 @@ _WRITES = os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_CREAT
 
 class Harmless:
     def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch.resolve()
+        self._scratch = scratch
         self._is_installed = self._is_on = False
 
     @contextlib.contextmanager
@@ -43,4 +43,4 @@ class Harmless:
     def _is_inside(self, path: Any) -> bool:
         if isinstance(path, int):
             return False
-        return Path(os.fsdecode(path)).resolve().is_relative_to(self._scratch)
+        return Path(os.fsdecode(path)).resolve().is_relative_to(self._scratch.resolve())

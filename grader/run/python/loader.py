@@ -7,7 +7,7 @@ import builtins
 import os
 import sys
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from grader.run.python import magics, sources, syntax
 from grader.run.python.errors import Failure
 from grader.run.python.imports import OwnModules
 from grader.run.python.needs import Needs, bound_by
+from grader.run.python.postponed import PostponedDrawing
 from grader.run.python.sources import Statement
 
 Namespace = dict[str, Any]
@@ -48,7 +49,8 @@ class Loader:
         self._definitions: dict[int, tuple[object, Statement | None]] = {}
         #: Task functions whose last definition failed, by the id of their namespace and by name.
         self.broken: dict[tuple[int, str], Broken] = {}
-        self.statements = cache(self._read)
+        self.drawing = PostponedDrawing()
+        self._statements: dict[Path, list[Statement]] = {}
         #: Told of each statement before it runs.
         self.announce = announce
         #: The doubt about the last error that student code caught itself.
@@ -94,6 +96,11 @@ class Loader:
         for name, function in functions.items():
             if name in namespace and not callable(namespace[name]):
                 namespace[name] = function
+
+    def statements(self, path: Path) -> list[Statement]:
+        if path not in self._statements:
+            self._statements[path] = self._read(path)
+        return self._statements[path]
 
     def definition_of(self, function: object) -> Statement | None:
         return self._definitions.get(id(function), (None, None))[1]
@@ -171,7 +178,8 @@ class Loader:
         flags = __future__.annotations.compiler_flag  # Python 3.14 does not evaluate them either.
         self.caught = None
         try:
-            exec(compile(ast.Module([node], []), statement.origin, "exec", flags, True), namespace)
+            module = ast.Module([self.drawing.rewritten(node, namespace)], [])
+            exec(compile(module, statement.origin, "exec", flags, True), namespace)
         except MemoryError:
             raise
         except BaseException as error:

@@ -126,6 +126,7 @@ class _Runner:
         if rehearsal:
             rehearsal.begin()
         self._discovery.run()
+        self._loader.drawing.end()
         remarks = [*self._loader.remarks, *(rehearsal.remarks() if rehearsal else ())]
         return Loaded(self._discovery.states, remarks, self._discovery.rivals)
 

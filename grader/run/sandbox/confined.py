@@ -166,7 +166,7 @@ class ConfinedProcess(Process):
     def _written(self) -> int:
         """Counts files that were deleted while open, too. Not every kernel keeps this figure."""
         with contextlib.suppress(OSError):
-            words = Path(f"/proc/{self._pid}/io").read_text().split()
+            words = _read_proc(f"{self._pid}/io").decode().split()
             counts = dict(zip(words[::2], map(int, words[1::2]), strict=True))
             # The first misses file systems in memory, and the second the rest of each page.
             return max(counts["write_bytes:"], counts["wchar:"] - self.received)
@@ -175,5 +175,9 @@ class ConfinedProcess(Process):
 
 def _stat_fields(task: str) -> list[str]:
     """The fields of proc_pid_stat(5) after the command's name."""
-    with open(f"/proc/{task}/stat", "rb", buffering=0) as file:
-        return file.read(1024).rpartition(b")")[2].decode().split()
+    return _read_proc(f"{task}/stat").rpartition(b")")[2].decode().split()
+
+
+def _read_proc(name: str) -> bytes:
+    with open(f"/proc/{name}", "rb", buffering=0) as file:
+        return file.read(1024)
