@@ -84,13 +84,15 @@ class Batch:
         #: Once set, runners are being killed, and what becomes of them is no result.
         self._stopped = False
         self._reading = threading.Lock()
+        #: One for each submission that may run at once.
+        self._running = threading.Semaphore(0)
 
     def run(self, jobs: int) -> Generator[StudentUpdate, None, None]:
         """Yields each update once it is saved. Threads suffice: student code runs in processes."""
         self.store.begin(self._files, self._contents)
         self._folder.set_terms(self._terms)
         submissions = {submission.student: submission for submission in self.roster.submissions}
-        self._running = threading.Semaphore(jobs)
+        self._running.release(jobs)
         pool = ThreadPoolExecutor(
             jobs + 1
         )  # One can write pages while the others wait for runners.

@@ -16,7 +16,7 @@ MOST_LINES = 5_000
 MOST_COLOURED = 30_000
 
 
-class Listing(NamedTuple):
+class ShownSource(NamedTuple):
     #: The file or code cell, under the name that verdicts call it.
     origin: str
     lines: list[str]
@@ -35,13 +35,13 @@ class Listing(NamedTuple):
 
 class Listings:
     def __init__(self, work: Work) -> None:
-        self.all: list[Listing] = []
+        self.all: list[ShownSource] = []
         characters, lines = MOST_CHARACTERS, MOST_LINES
         for origin, text in _sources(work):
             shown = re.split(r"\r\n?|\n", text[:characters].rstrip())[:lines]
             characters, lines = characters - len(text), lines - max(len(shown), 1)
             is_small = MOST_CHARACTERS - characters <= MOST_COLOURED
-            self.all.append(Listing(origin, shown, is_small))
+            self.all.append(ShownSource(origin, shown, is_small))
             if min(characters, lines) <= 0:
                 break
         self.is_cut = min(characters, lines) <= 0

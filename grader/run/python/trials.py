@@ -7,7 +7,7 @@ import copy
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -115,14 +115,15 @@ class Trials:
         room = size // 2 - sum(map(_added, made))
         ranked = []
         for number, function in ran.items() if size >= _LEAST_CODE else ():
-            origin = function.code.co_filename
+            last_run = cache(partial(_last_step_in, function.code.co_filename, lines))
             for index, edit in enumerate(function.edits if function.live not in right else ()):
-                last_run = max(lines.get((origin, line), 0) for line in _lines(edit.marked))
-                is_free = taken.isdisjoint((id(put.holder), put.key) for put in edit.puts)
+                if not (last_run(edit.marked) or _is_move(edit)):
+                    continue
+                if taken and not taken.isdisjoint((id(put.holder), put.key) for put in edit.puts):
+                    continue
                 # A change that writes much of the code itself mends no slip.
-                is_small = room >= _MOST_ADDED or _added(edit) <= room
-                if (last_run or _is_move(edit)) and is_free and is_small:
-                    ranked.append((edit.rank, -last_run, number, index))
+                if room >= _MOST_ADDED or _added(edit) <= room:
+                    ranked.append((edit.rank, -last_run(edit.marked), number, index))
         return [(number, index) for *_, number, index in sorted(ranked)[:MOST_OPTIONS]]
 
     def _described(self, id: EditId) -> Edited:
@@ -208,6 +209,10 @@ def _place(node: ast.AST, at: ast.AST) -> None:
 
 def _lines(node: ast.expr | ast.stmt) -> range:
     return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
+def _last_step_in(origin: str, lines: dict[tuple[str, int], int], node: ast.expr | ast.stmt) -> int:
+    return max(lines.get((origin, line), 0) for line in _lines(node))
 
 
 def _is_move(edit: Edit) -> bool:
