@@ -62,8 +62,10 @@ class Trial(Struct):
     change: list[EditId]
     #: How many lines of that code may run. 0 for any number.
     most_steps: int = 0
-    #: Also describe the change, and list the further edits that could alter this call.
+    #: Also list the further edits that could alter this call.
     surveys: bool = False
+    #: Also say where the change is, and what it is.
+    describes: bool = False
     #: The tasks whose functions are not to be changed.
     spared: list[str] = []
 
@@ -79,7 +81,7 @@ class Edited(Struct):
 
 
 class Trace(Struct, omit_defaults=True):
-    """How a trial went. All but the steps come only from a survey."""
+    """How a trial went. All but the steps come only if it asks for them."""
 
     steps: int = 0
     options: list[EditId] = []

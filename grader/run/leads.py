@@ -36,6 +36,7 @@ def follow_leads(
                 changes.append((each, found[0]))
                 leads[each.task.id].edited = found[1].edited[: len(found[0])]
             leads[each.task.id].stuck_at = search.stuck_at
+        session.draw_on(Budget(SECONDS))
         for each, change in changes:
             if not _passes(session, each.task, each.run, change):
                 leads[each.task.id].edited = []

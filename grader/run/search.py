@@ -1,5 +1,6 @@
 """Looking for a small change to a student's function with which it passes every given case."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ MOST_STOPS = 3
 MOST_STEPS = 50_000
 _LEAST_STEPS, _STEPS_PER_NUMBER, _TIMES_THE_ORIGINAL = 1_000, 40, 4
 _STEPS_PER_TRY, _NUMBERS_PER_TRY, _TRIES_PER_FILE, _TRIES_PER_FIGURE = 300, 1_000, 6, 30
-_BATCH = 12
+#: Edits are sent in batches. The first are small, as the likeliest edits come first.
+_FIRST_BATCHES, _BATCH = (2, 4, 6), 12
 
 Change = list[EditId]
 
@@ -62,8 +64,10 @@ class Search:
 
     def find(self) -> tuple[Change, Trace] | None:
         try:
-            change = self._find()
-            return (change, self._survey(change, 0)) if change else None
+            if not (change := self._find()):
+                return None
+            [outcome] = self._call([(Trial(change, self._steps[0], describes=True), 0)])
+            return change, _trace(outcome)
         except _GiveUp:
             return None
 
@@ -107,10 +111,10 @@ class Search:
         order = [*start.failing[1:3], *range(len(self._steps))]
         order = [each for each in dict.fromkeys(order) if each != at]
         gets_further = 0
-        for first in range(0, len(options), _BATCH):
+        for batch in _batches(options):
             if self._tries > until:
                 return
-            changes = [[*start.change, option] for option in options[first : first + _BATCH]]
+            changes = [[*start.change, option] for option in batch]
             tried = self._call([(Trial(change, self._steps[at]), at) for change in changes])
             for change, outcome in zip(changes, tried, strict=True):
                 if self._tries > until:
@@ -174,6 +178,12 @@ class Search:
             + sum(isinstance(arg, File) for arg in case.args) * _TRIES_PER_FILE
             + self._task.draws * _TRIES_PER_FIGURE
         )
+
+
+def _batches(options: list[EditId]) -> Iterator[list[EditId]]:
+    sizes, waiting = itertools.chain(_FIRST_BATCHES, itertools.repeat(_BATCH)), iter(options)
+    while batch := list(itertools.islice(waiting, next(sizes))):
+        yield batch
 
 
 def _trace(outcome: Outcome) -> Trace:

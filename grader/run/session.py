@@ -65,8 +65,7 @@ class Session:
         retry: Retry | None = None,
     ) -> None:
         self._launcher, self._program = launcher, program
-        self._budget = budget or Budget(program.plan.budget_seconds)
-        self._shares = Shares(self._budget)
+        self.draw_on(budget or Budget(program.plan.budget_seconds))
         self._oracle = retry.oracle if retry else None
         self._tasks = {task.id: task for task in program.plan.tasks}
         self._process: Process | None = None
@@ -78,6 +77,10 @@ class Session:
         self.loading = retry.first.loading if retry else Loading(only_needed=has_experiments)
         #: What the grader has to say about loading.
         self.remarks: list[Remark] = []
+
+    def draw_on(self, budget: Budget) -> None:
+        """From now on."""
+        self._budget, self._shares = budget, Shares(budget)
 
     def load(self) -> Loaded | Stopped:
         self.close()

@@ -88,6 +88,7 @@ class Trials:
             if trial.surveys:
                 trace.stuck_at = steps.stuck_at()
                 trace.options = self._options(trial, steps.lines)
+            if trial.describes:
                 trace.edited = [self._described(each) for each in trial.change]
 
     def _changed(self, change: list[EditId]) -> dict[_Function, CodeType]:

@@ -10,6 +10,7 @@ from grader.run.python.edits.trees import (
     LIKELY,
     NUMPY,
     PLAUSIBLE,
+    POSSIBLE,
     REMOTE,
     UNLIKELY,
     altered,
@@ -56,7 +57,9 @@ _OPTIONS = {
 #: In these, `_` is the expression that stands there now.
 _CALLS = "len(_) list(_) tuple(_) sorted(_) abs(_) int(_) (_,) [_] _[0] _[1] _[:] _[::-1]"
 _NUMERIC_CALLS = "sum mean sqrt log exp transpose"
-_FACTORS = ("_ / 2", "2 * _", "-_", "_ ** 2", "1 - _", "1 / _")
+_FACTORS = ("-_", "_ ** 2", "1 - _", "1 / _")
+#: The constant that formulas most often have, and so the one that is most often lost.
+_TWOS = ("_ / 2", "2 * _")
 
 Option = tuple[int, SlipKind, ast.expr]
 
@@ -150,11 +153,13 @@ def _around(scope: Scope, node: ast.expr, key: str | int, parent: ast.AST) -> It
     yield from ((REMOTE, "missing_call", expression(form, node)) for form in _CALLS.split())
     if key == "iter" or not scope.is_numeric:
         return
+    is_term = is_whole or isinstance(node, ast.BinOp)
+    yield from ((POSSIBLE if is_term else rank, "factor", expression(f, node)) for f in _TWOS)
     yield from ((rank, "factor", expression(form, node)) for form in _FACTORS)
     for name in _NUMERIC_CALLS.split():
         yield rank, "missing_call", expression(f"{NUMPY}.{name}(_)", node)
     yield rank, "missing_call", expression(f"{NUMPY}.asarray(_, float)", node)
-    if is_whole or isinstance(node, ast.BinOp):
+    if is_term:
         for factor in (*scope.variables, *(f"len({name})" for name in scope.parameters)):
             sooner = PLAUSIBLE if factor in scope.unused else rank
             yield from ((sooner, "factor", expression(f"_ {op} {factor}", node)) for op in "/*")

@@ -12,7 +12,7 @@ from grader.run.python.sources import ON_CATCH
 #: NumPy's name in a change, since the student may not have imported it.
 NUMPY = "__numpy__"
 #: How soon an edit is tried. Of two that work, the likelier is the better hint.
-CERTAIN, LIKELY, PLAUSIBLE, UNLIKELY, REMOTE = range(5)
+CERTAIN, LIKELY, PLAUSIBLE, POSSIBLE, UNLIKELY, REMOTE = range(6)
 _BLANK = ast.dump(ast.Name("_", ast.Load()))
 
 
