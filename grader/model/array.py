@@ -20,7 +20,7 @@ class Array(Struct, tag="array", frozen=True):
     dtype: DType = "float64"
 
     def __post_init__(self) -> None:
-        if len(self.shape) > 8 or not all(0 <= length < 2**24 for length in self.shape):
+        if self.shape and (len(self.shape) > 8 or min(self.shape) < 0 or max(self.shape) >= 2**24):
             raise ValueError("no array has this shape")
         bytes_each = 1 if self.dtype in ("uint8", "bool") else 8
         if self.size * bytes_each != len(self.data) or (not self.data and sum(self.shape) > 128):

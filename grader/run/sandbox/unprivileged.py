@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.locations import SOLUTION_PACKAGES
+from grader.run.process import Process
 from grader.run.sandbox import Sandbox
 from grader.run.sandbox.limits import Limits
 
@@ -48,6 +49,10 @@ class UnprivilegedSandbox(Sandbox):
         """Modes prove nothing: a secret may have another owner, or a file system ignore them."""
         super().check()
         self._try(_TRESPASS.format(secrets=list(map(str, self._secrets))).encode())
+
+    def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
+        """For one submission, a second interpreter would cost more than it saves."""
+        return super().start(files, command, lean=False)
 
     def _scratch_with(self, files: Mapping[str, bytes]) -> Path:
         folder = super()._scratch_with(files)
