@@ -108,9 +108,8 @@ def test_student_code_cannot_read_the_database(service, api):
 
 
 def test_a_dead_warm_interpreter_is_replaced(service, api):
-    assert (interpreters := children(service.process.pid))
-    for interpreter in interpreters:
-        os.kill(interpreter, signal.SIGKILL)
+    [interpreter] = children(service.process.pid)
+    os.kill(interpreter, signal.SIGKILL)
     assert finished(api, submit(api, RIGHT_TOY).json()["id"])["result"]["score"] == 6
 
 
