@@ -90,13 +90,17 @@ class Batch:
         #: Once set, runners are being killed, and what becomes of them is no result.
         self._stopped = False
         self._reading = threading.Lock()
+        #: One for each submission that may run at once.
+        self._running = threading.Semaphore(0)
 
     def run(self, jobs: int) -> Generator[StudentUpdate, None, None]:
         """Yields each update once it is saved. Threads suffice: student code runs in processes."""
         self.store.begin(self._files, self._contents)
         self._folder.set_terms(self._terms)
         submissions = {submission.student: submission for submission in self.roster.submissions}
-        pool = ThreadPoolExecutor(jobs)
+        self._running.release(jobs)
+        # One more thread can write pages while the others wait for runners.
+        pool = ThreadPoolExecutor(jobs + 1)
         try:
             for finished in as_completed(
                 pool.submit(self._update, student, submissions.get(student))
@@ -189,7 +193,8 @@ class Batch:
         if refusal:
             change, found = "it was refused", self._grader.refused(student, refusal)
         elif change or not earlier:
-            found = self._grader.grade_work(student, work, choice)
+            with self._running:
+                found = self._grader.grade_work(student, work, choice)
         else:
             found = earlier.result
         record = Record(provenance=provenance, result=found, receipt=self._receipts[student])

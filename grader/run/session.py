@@ -26,8 +26,10 @@ from grader.model.protocol import (
     Request,
     Returned,
 )
+from grader.model.shared import CHECKS_FILE
 from grader.model.values import Value, inner_values
 from grader.run.budget import Budget, Shares
+from grader.run.libraries import is_lean
 from grader.run.process import GraderFault, Launcher, Process, ProcessStopped
 from grader.run.program import Program
 
@@ -63,8 +65,7 @@ class Session:
         retry: Retry | None = None,
     ) -> None:
         self._launcher, self._program = launcher, program
-        self._budget = budget or Budget(program.plan.budget_seconds)
-        self._shares = Shares(self._budget)
+        self.draw_on(budget or Budget(program.plan.budget_seconds))
         self._oracle = retry.oracle if retry else None
         self._tasks = {task.id: task for task in program.plan.tasks}
         self._process: Process | None = None
@@ -76,6 +77,10 @@ class Session:
         self.loading = retry.first.loading if retry else Loading(only_needed=has_experiments)
         #: What the grader has to say about loading.
         self.remarks: list[Remark] = []
+
+    def draw_on(self, budget: Budget) -> None:
+        """From now on."""
+        self._budget, self._shares = budget, Shares(budget)
 
     def load(self) -> Loaded | Stopped:
         self.close()
@@ -129,7 +134,10 @@ class Session:
             self._process = None
 
     def _start(self) -> Process:
-        self._process = process = self._launcher.start(self._program.files, self._program.command())
+        files, command = self._program.files, self._program.command()
+        drivers = "".join({task.driver.source for task in self._tasks.values() if task.driver})
+        lean = bool(command) or is_lean({**files, CHECKS_FILE: drivers.encode()})
+        self._process = process = self._launcher.start(files, command, lean)
         runner = LANGUAGES[self._program.plan.language].interpreter
         self._drawn = 0.0, 0
         process.allow(START_SECONDS)

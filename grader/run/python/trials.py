@@ -7,7 +7,7 @@ import copy
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -15,7 +15,8 @@ import numpy as np
 
 from grader.model.protocol import MOST_OPTIONS, Edited, EditId, Trace, Trial
 from grader.run.python import sources
-from grader.run.python.edits import NUMPY, Edit, Put, edits_of, statements_of
+from grader.run.python.edits import edits_of
+from grader.run.python.edits.trees import NUMPY, Edit, Put, statements_of
 from grader.run.python.loader import Namespace
 
 #: The last steps before the limit, among which an endless loop's head is looked for.
@@ -87,6 +88,7 @@ class Trials:
             if trial.surveys:
                 trace.stuck_at = steps.stuck_at()
                 trace.options = self._options(trial, steps.lines)
+            if trial.describes:
                 trace.edited = [self._described(each) for each in trial.change]
 
     def _changed(self, change: list[EditId]) -> dict[_Function, CodeType]:
@@ -114,14 +116,15 @@ class Trials:
         room = size // 2 - sum(map(_added, made))
         ranked = []
         for number, function in ran.items() if size >= _LEAST_CODE else ():
-            origin = function.code.co_filename
+            last_run = cache(partial(_last_step_in, function.code.co_filename, lines))
             for index, edit in enumerate(function.edits if function.live not in right else ()):
-                last_run = max(lines.get((origin, line), 0) for line in _lines(edit.marked))
-                is_free = taken.isdisjoint((id(put.holder), put.key) for put in edit.puts)
+                if not (last_run(edit.marked) or _is_move(edit)):
+                    continue
+                if taken and not taken.isdisjoint((id(put.holder), put.key) for put in edit.puts):
+                    continue
                 # A change that writes much of the code itself mends no slip.
-                is_small = room >= _MOST_ADDED or _added(edit) <= room
-                if (last_run or _is_move(edit)) and is_free and is_small:
-                    ranked.append((edit.rank, -last_run, number, index))
+                if room >= _MOST_ADDED or _added(edit) <= room:
+                    ranked.append((edit.rank, -last_run(edit.marked), number, index))
         return [(number, index) for *_, number, index in sorted(ranked)[:MOST_OPTIONS]]
 
     def _described(self, id: EditId) -> Edited:
@@ -209,15 +212,20 @@ def _lines(node: ast.expr | ast.stmt) -> range:
     return range(node.lineno, (node.end_lineno or node.lineno) + 1)
 
 
+def _last_step_in(origin: str, lines: dict[tuple[str, int], int], node: ast.expr | ast.stmt) -> int:
+    return max(lines.get((origin, line), 0) for line in _lines(node))
+
+
 def _is_move(edit: Edit) -> bool:
     """A statement may be wrong just because it is never reached."""
     return edit.kind in ("indentation", "sequence")
 
 
+@cache
 def _size(node: ast.AST) -> int:
-    """A dotted name counts once."""
-    parts = (each for each in ast.walk(node) if not isinstance(each, ast.Attribute))
-    return sum(isinstance(each, ast.expr | ast.stmt) for each in parts)
+    """A dotted name counts once. Edits share most of their nodes, so each is counted only once."""
+    counts = isinstance(node, ast.expr | ast.stmt) and not isinstance(node, ast.Attribute)
+    return counts + sum(map(_size, ast.iter_child_nodes(node)))
 
 
 def _added(edit: Edit) -> int:

@@ -13,17 +13,21 @@ from typing import NoReturn
 import msgspec
 
 from grader.run.sandbox import kernel, scratch
-from grader.run.sandbox.messages import LONGEST_MESSAGE, ExitCode, Fork, Release, Setup
+from grader.run.sandbox.huge_pages import use_huge_pages
+from grader.run.sandbox.messages import LONGEST_MESSAGE, READY, ExitCode, Fork, Release, Setup
 from grader.run.spawn import RUNNER_ENVIRONMENT
 
 #: The grader's watch ends a process long before this. It counts only if the grader is suspended.
 CPU_BACKSTOP_SECONDS = 1_800
 #: This process inherits three and opens a handful. Without close_range(2), each costs a call.
 _MOST_DESCRIPTORS = 256
+#: Huge pages take a while to set up, which pays only if many more forks follow.
+_FORKS_OF_A_CLASS = 10
 _OCTAVE_ENVIRONMENT = {"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "1"}
 
 
 def main() -> None:
+    gc.disable()
     control = socket.socket(fileno=os.dup(0))
     setup = msgspec.json.decode(control.recv(LONGEST_MESSAGE), type=Setup)
     try:
@@ -31,8 +35,9 @@ def main() -> None:
             server = _Server(setup)
         except Exception as error:
             control.send(f"{error} ({type(error).__name__})".encode())
+            control.recv(LONGEST_MESSAGE)  # Until the end: another may be using the scratch root.
         else:
-            control.send(b"ready")
+            control.send(READY)
             server.serve(control)
     except ConnectionError:
         pass  # The grader has gone.
@@ -45,6 +50,11 @@ def _exit_code(pid: int) -> int:
     ended = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
     assert ended
     return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+
+
+def _mapped_bytes() -> int:
+    with open("/proc/self/statm", "rb", buffering=0) as sizes:
+        return int(sizes.read(256).split()[0]) * resource.getpagesize()
 
 
 class _Server:
@@ -61,14 +71,14 @@ class _Server:
             if setup.user is None or has_landlock()
             else None
         )
-        gc.disable()
         from grader.run.python import runner, warm_up
 
         self._run_python = runner.main
-        warm_up.warm_up()
+        warm_up.warm_up(setup.lean)
         gc.freeze()
         os.environ.clear()
         os.environ.update(RUNNER_ENVIRONMENT)
+        self._forks = 0
         self._running: set[int] = set()
         self._released: set[int] = set()
 
@@ -98,15 +108,18 @@ class _Server:
                 os.waitpid(pid, 0)
 
     def _fork(self, request: Fork, channel: int) -> int:
+        self._forks += 1
+        if self._forks == _FORKS_OF_A_CLASS:
+            use_huge_pages()
         server, pid = os.getpid(), os.fork()
         if pid == 0:
-            self._become_runner(Path(request.scratch), request.command, channel, server)
+            self._become_runner(request.scratch, request.command, channel, server)
         os.close(channel)
         self._running.add(pid)
         return pid
 
     def _become_runner(
-        self, folder: Path, command: list[str], channel: int, server: int
+        self, folder: str, command: list[str], channel: int, server: int
     ) -> NoReturn:
         try:
             os.dup2(channel, 0)
@@ -115,8 +128,7 @@ class _Server:
                 kernel.become(self._user)
             kernel.die_with(server)
             os.chdir(folder)
-            os.environ.update(HOME=str(folder), TMPDIR=str(folder))
-            tempfile.tempdir = str(folder)
+            os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
             if command:
                 self._confine(folder, self._limits.octave_start)
                 self._octave_syscalls.confine()
@@ -124,8 +136,7 @@ class _Server:
                 os.execve(
                     command[0], command, os.environ | _OCTAVE_ENVIRONMENT | {"OCTAVE_HOME": home}
                 )
-            pages = int(Path("/proc/self/statm").read_text().split()[0])
-            self._confine(folder, pages * resource.getpagesize())
+            self._confine(folder, _mapped_bytes())
             self._syscalls.confine()
             gc.enable()
             self._run_python()
@@ -135,7 +146,7 @@ class _Server:
         finally:
             os._exit(1)
 
-    def _confine(self, folder: Path, mapped: int) -> None:
+    def _confine(self, folder: str, mapped: int) -> None:
         kernel.drop_privileges()
         if self._filesystem:
             self._filesystem.confine(folder)
