@@ -28,6 +28,7 @@ lint: $(VENV)/installed-dev
 
 bench: $(VENV)/installed-dev $(PEERS)/installed
 	$(BIN)/python -m tests.benchmarks.peers $(PEERS)/bin
+	$(if $(REAL),$(BIN)/python -m tests.benchmarks.real_programs $(REAL) --peers $(PEERS)/bin)
 
 bench-all: bench
 	for name in desk cold_runs interfaces self_check matlab scale reference_speed hints service similarity_cost; do \

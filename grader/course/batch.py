@@ -26,6 +26,7 @@ from grader.lab.definition import Lab
 from grader.model.holds import Hold
 from grader.model.results import Receipt, Result
 from grader.model.similarity import ShortList
+from grader.reports import pages
 from grader.run.process import Launcher
 from grader.tables import TextFile
 
@@ -74,6 +75,8 @@ class Batch:
         extended = {student for student, each in self._decisions.items() if each.times}
         self.awaited = sorted(extended - set(self.students))
         self._receipts = self._gather_receipts(worksheet, with_worksheet)
+        # The next line waits for the sandbox to warm up, and a core is free until then.
+        pages.prepare("base.html", "feedback.html", "evidence.html", "review.html", "class.html")
         self._grader = self._assignment.grader(launcher, store.seed)
         self._provenance = Provenance.of_run(self._grader.plan, files.data, confined=confined)
         self._folder = MarkedFolder(store.folder)

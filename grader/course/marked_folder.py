@@ -53,6 +53,7 @@ class MarkedFolder(Shelves):
         super().__init__(folder)
         self._log = _Log(folder / _LOG)
         self._marks, self._turn = Marks(), threading.Lock()
+        self._pages_lock = filelock.FileLock(folder / ".pages.lock")
         self._terms: tuple[object, Terms] | None = None
         self._versions: tuple[object, Mapping[str, object]] = (None, {})
         self._briefs: dict[str, tuple[object, Result]] = {}
@@ -170,10 +171,7 @@ class MarkedFolder(Shelves):
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        with (
-            self._turn,
-            filelock.FileLock(self.folder / ".pages.lock").acquire(poll_interval=0.002),
-        ):
+        with self._turn, self._pages_lock.acquire(poll_interval=0.002):
             yield
 
     def _terms_of_an_earlier_release(self) -> Terms:

@@ -157,7 +157,10 @@ class Python(Language):
         if not array.shape:
             return _number(array.numbers.item())
         numbers = array.numbers.ravel() if array.size > MOST_SHOWN else array.numbers
-        rows = [self._array(Array.like(row), exactly=False) for row in numbers[:MOST_SHOWN]]
+        rows = [
+            self._array(Array.like(row), exactly=False) if row.ndim else _number(row.item())
+            for row in numbers[:MOST_SHOWN]
+        ]
         return f"[{', '.join(rows + _ellipsis(array.size))}]"
 
     def _list(self, parts: list[str], is_tuple: bool) -> str:

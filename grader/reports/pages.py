@@ -17,6 +17,12 @@ def render(template_name: str, **context: object) -> str:
     return _environment().get_template(template_name).render(context)
 
 
+def prepare(*template_names: str) -> None:
+    """Compile these templates now, so that their first use need not."""
+    for name in template_names:
+        _environment().get_template(name)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(

@@ -70,6 +70,7 @@ class Program:
     #: The names under which its own files can be imported.
     modules: set[str] = field(default_factory=set)
     deadline: float = field(default_factory=lambda: time.thread_time() + MOST_SECONDS)
+    _soonest: float = field(default_factory=lambda: time.monotonic() + MOST_SECONDS)
     _steps: int = 0
 
     def define(self, name: str, definition: Syntax) -> None:
@@ -86,7 +87,8 @@ class Program:
         return next((each for each in found if each.source is not importer), None)
 
     def is_late(self) -> bool:
-        return time.thread_time() > self.deadline
+        # The thread's own clock is slow to read, and cannot be ahead of the wall's.
+        return time.monotonic() > self._soonest and time.thread_time() > self.deadline
 
     def step(self) -> None:
         self._steps += 1

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from grader.course.similarity.profile import Profile
 
@@ -55,8 +56,6 @@ class _Sharing:
 
         `voices` is by row too, and is below 1 for the members of a team.
         """
-        from scipy.sparse import csr_array
-
         sizes = np.zeros(len(voices), np.intp)
         sizes[list(held)] = [len(numbers) for numbers, _ in held.values()]
         rows = np.repeat(np.arange(len(voices), dtype=np.int32), sizes)
