@@ -1,4 +1,7 @@
-"""The Python API. docs/api.md is its guide. It imports little until the sandbox is warming up."""
+"""The Python API, which docs/api.md describes.
+
+Most imports are made inside functions, so that the sandbox can warm up while they load.
+"""
 
 import os
 import secrets
@@ -72,7 +75,7 @@ def grade_class(
 
 
 def read_results(out: StrPath) -> list["Result"]:
-    """Every student's result in an output folder, unless some could be out of date."""
+    """Read every student's result from an output folder. Raise if some could be out of date."""
     from grader.course.marked_folder import final_results
 
     return final_results(_existing(out))
@@ -87,7 +90,10 @@ def open_batch(
     earlier: Sequence[Path] = (),
     trust: bool,
 ) -> Iterator["Batch"]:
-    """`files` are the data, the policy, the overrides and the worksheet."""
+    """Start a launcher, lock the output folder, and yield a batch that is ready to run.
+
+    `files` are the data, the policy, the overrides and the worksheet, in that order.
+    """
     download = source if isinstance(source, Path) else None
     lean = bool(download and looks_lean(download))
     private = _folder_of(lab), download, out, files[0], *earlier
@@ -118,7 +124,10 @@ def open_batch(
 
 @contextmanager
 def launcher_for(trust: bool, *secrets: Path | None, lean: bool = False) -> Iterator["Launcher"]:
-    """`lean` is a guess that the submissions need no library but NumPy."""
+    """Yield a sandbox that hides `secrets`, or an unconfined launcher if the code is trusted.
+
+    `lean` is a guess that the submissions need no library but NumPy.
+    """
     if trust:
         from grader.run.unconfined import UnconfinedLauncher
 

@@ -39,7 +39,7 @@ class Assignment:
 
     @cached_property
     def counted(self) -> Lab:
-        """With only the tasks that count, for the policy's points."""
+        """The lab with only the tasks that the policy counts, each worth the policy's points."""
         return self.policy.select(self.lab)
 
     @cached_property
@@ -48,11 +48,11 @@ class Assignment:
         return Scheme(self.lab.title, tasks, self.policy)
 
     def plan(self, seed: int) -> Plan:
-        """With every task, so that a change of the points needs no new run."""
+        """Plan every task, counted or not, so that a change of the points needs no new run."""
         return make_plan(self.lab, seed, self.data).with_tolerances(self.policy.tolerance)
 
     def public_plan(self, seed: int) -> Plan:
-        """For the kit. It must not depend on the seed."""
+        """The plan that ships in the kit. Nothing in it may depend on the secret seed."""
         plan = make_plan(self.counted, seed, self.data)
         plan = plan.with_tolerances(self.policy.tolerance).public()
         tasks = [
@@ -70,5 +70,5 @@ class Assignment:
         return self.final(self.grader(launcher, seed).grade(submission), submission.receipt)
 
     def final(self, found: Result, receipt: Receipt) -> Result:
-        """What the grader found, under the policy. A `Paper` adds what people have decided."""
+        """Apply the policy to what the grader found. A `Paper` adds what people have decided."""
         return adjusted(found, receipt, self.scheme, Decisions())

@@ -49,7 +49,7 @@ class StudentUpdate(NamedTuple):
 
 
 class Batch:
-    """One run. Whatever is wrong with the call is found here, before any result changes."""
+    """One run over a class. Creating it checks the inputs, before any result changes."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Batch:
         self.policy = policy_in(policy, lab)
         self._assignment = Assignment(lab, self.policy, files.data)
         self._decisions = read_overrides(overrides, self._assignment.scheme, set(self.students))
-        #: Those with an extension who have not handed in yet.
+        #: The students who have an extension and have not handed in yet.
         extended = {student for student, each in self._decisions.items() if each.times}
         self.awaited = sorted(extended - set(self.students))
         self._receipts = self._gather_receipts(worksheet, with_worksheet)
@@ -90,14 +90,17 @@ class Batch:
             strays=roster.strays,
             shared=self._folder.shared_so_far(),
         )
-        #: Once set, runners are being killed, and what becomes of them is no result.
+        #: Set when the run ends. Runners are then being killed, so no later result is saved.
         self._stopped = False
         self._reading = threading.Lock()
-        #: One for each submission that may run at once.
+        #: Limits how many submissions are graded at once.
         self._running = threading.Semaphore(0)
 
     def run(self, jobs: int) -> Generator[StudentUpdate, None, None]:
-        """Yields each update once it is saved. Threads suffice: student code runs in processes."""
+        """Grade the class, and yield each student's update once it is saved.
+
+        Threads are enough for this, since student code runs in other processes.
+        """
         self.store.begin(self._files, self._contents)
         self._folder.set_terms(self._terms)
         submissions = {submission.student: submission for submission in self.roster.submissions}
@@ -162,7 +165,7 @@ class Batch:
         receipts = present | absent
         if worksheet and worksheet.content.strip():
             receipts = with_worksheet(receipts, worksheet)
-        # A later time than the one that was stored is that of work which is not here.
+        # An absent student keeps their stored time: a later one belongs to work that is not here.
         return receipts | {id: receipt for id, receipt in absent.items() if receipt.submitted_at}
 
     def _earlier_receipt(self, student: str) -> Receipt:
@@ -183,7 +186,7 @@ class Batch:
     def _examine(
         self, turn: ExitStack, submission: Submission, earlier: Record | None, choice: str
     ) -> tuple[Record, Work, str]:
-        """The student's record, their work, and why it had to be graded, if it had."""
+        """Return the student's record, their work, and why it was graded (empty if it was not)."""
         student, refusal = submission.student, None
         try:
             provenance, work = self._read(turn, submission, choice)
@@ -206,7 +209,10 @@ class Batch:
     def _read(
         self, turn: ExitStack, submission: Submission, choice: str
     ) -> tuple[Provenance, Work]:
-        """One at a time, as any may fill 100 MB. One that stays large keeps the turn to its end."""
+        """Read a submission while holding the reading lock, since it may fill 100 MB.
+
+        Small work releases the lock here. Large work keeps it until the caller closes `turn`.
+        """
         turn.enter_context(self._reading)
         files = submission.read()
         provenance, work = self._provenance.with_submission(files, choice), self._grader.read(files)
@@ -217,10 +223,10 @@ class Batch:
 
 
 def _everyone(roster: Roster, store: Store) -> list[str]:
-    """Those in this download, then those who are known only from earlier ones."""
+    """The students in this download, and then those who are known only from earlier ones."""
     students: dict[str, str] = {}
     for student in (*(submission.student for submission in roster.submissions), *store.students()):
-        # On some disks they would share their files, and in a gradebook their row.
+        # Ids that differ only in case would share files on some disks, and a gradebook row.
         if (other := students.setdefault(student.casefold(), student)) != student:
             raise GraderError(
                 f"The ids {other!r} and {student!r} differ only in case. Rename one entry or, if "
@@ -234,7 +240,10 @@ def _timing(receipt: Receipt) -> tuple[object, ...]:
 
 
 def _bind_time(record: Record, earlier: Record | None) -> None:
-    """Ties the worksheet's time to the work that was here when it was first given."""
+    """Record which submission the worksheet's time belongs to.
+
+    If the time has changed and the work has not, the record is marked as superseded.
+    """
     time, submission = record.receipt.submitted_at, record.provenance.submission
     record.timed, record.is_superseded = submission, False
     if not (earlier and time and earlier.receipt.submitted_at):
@@ -247,7 +256,10 @@ def _bind_time(record: Record, earlier: Record | None) -> None:
 
 
 def _bind_marks(paper: Paper, earlier: Record | None) -> None:
-    """Ties each new row of the overrides to the attempt that the instructor last saw."""
+    """Record which submission each override was made for, and what its score was then.
+
+    A new row belongs to the submission of the last run, which is the one that the instructor saw.
+    """
     record, rows = paper.record, paper.overrides
     last = earlier or record
     made = rows.about_an_attempt()

@@ -43,12 +43,12 @@ class _Attempt(NamedTuple):
 
 @dataclass
 class Grader:
-    """Safe to share between threads."""
+    """Grades submissions against one plan. It is safe to share between threads."""
 
     plan: Plan
     lab: Lab
     launcher: Launcher
-    #: By task, from when a submission first needs them.
+    #: Each task's fresh cases, which are drawn when a submission first needs them.
     _fresh: dict[str, dict[str, list[PlannedCase]]] = field(default_factory=dict, init=False)
     _drawing: threading.Lock = field(default_factory=threading.Lock, init=False)
 
@@ -66,7 +66,10 @@ class Grader:
         return without_grade(self.plan, student, Hold("unread", str(error)))
 
     def grade_work(self, student: str, work: Work, chosen: str = "") -> Result:
-        """Never raises. `chosen` is the file or folder that the instructor says counts."""
+        """Grade work that has been read. A failure of the grader holds the work and is not raised.
+
+        `chosen` is the file or folder that the instructor says counts.
+        """
         try:
             return self._grade(student, work, chosen)
         except GraderError as error:
@@ -112,6 +115,7 @@ class Grader:
         return planned.with_fresh_cases(self._fresh[planned.id])
 
     def _run(self, student: str, work: Work, budget: Budget, first: str) -> tuple[Result, _Attempt]:
+        """Run and judge the work, and try failed tasks again with stand-ins for bad helpers."""
         program, seen = observe_submission(self.plan, work.files, self.launcher, budget, first)
         result = judge(program.plan, student, seen, Sources(work.files))
         retry = Retry(
@@ -126,6 +130,7 @@ class Grader:
         return result, _Attempt(program, retry, runs)
 
     def _weigh_rivals(self, result: Result, work: Work, budget: Budget, rivals: list[str]) -> None:
+        """Grade the competing files too, and hold the tasks on which their scores differ."""
         is_full = all(task.verdict == "passed" for task in result.tasks)
         rivals = [n for n in rivals if _holds_code(work, n) and not (is_full and is_leftover(n))]
         rivals.sort(key=is_leftover)

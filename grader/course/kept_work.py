@@ -24,7 +24,7 @@ MOST_DOCUMENT_BYTES = 20 * 2**20
 
 
 def encoded(work: Work) -> bytes:
-    """Code, and documents as far as they fit. Of other files, only the names."""
+    """Pack the code, and as many documents as fit. Other files are kept only by name."""
     names = [*work.files, *(file.hold.place for file in work.unread)]
     code, room = work.code, MOST_DOCUMENT_BYTES
     for name, content in sorted(work.files.items(), key=lambda file: len(file[1])):
@@ -43,7 +43,7 @@ def work_from(content: bytes) -> Work:
 
 
 def work_on_page(page: bytes) -> Work:
-    """Format 1 kept the code nowhere but on the review page."""
+    """Recover the code from a review page, which is the only place where format 1 kept it."""
     work = Work()
     notebooks: dict[str, dict[int, str]] = defaultdict(dict)
     for name, number, lines in _LISTING.findall(page.decode(errors="replace")):

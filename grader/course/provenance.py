@@ -16,7 +16,11 @@ from grader.run.octave.installation import find_octave
 
 
 class Provenance(msgspec.Struct, frozen=True):
-    """The fields are in the order in which they are blamed: new data changes the plan too."""
+    """Digests of what a result was made from.
+
+    A change is blamed on the first field that differs. `data` comes before `lab` because new data
+    changes the plan too.
+    """
 
     submission: str
     data: str

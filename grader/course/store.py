@@ -31,7 +31,7 @@ _FOLDERS = ("feedback", "results", "review", "stored", "stored/work")
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """A file that is already so is left alone, and keeps its date."""
+    """Write a file atomically. One that already has this content is left alone, with its date."""
     with contextlib.suppress(FileNotFoundError):
         if path.read_bytes() == content:
             return
@@ -65,7 +65,7 @@ class Record(msgspec.Struct, kw_only=True):
     receipt: Receipt
     #: For each of the instructor's marks, the submission for which it was made.
     marked: dict[str, str] = {}
-    #: For the same, the points and the grader's own score at that time.
+    #: For each of those marks, the points and the grader's own score at that time.
     marked_scores: dict[str, tuple[float, float]] = {}
     #: The submission that was here when a worksheet first gave the receipt's time.
     timed: str = ""
@@ -74,12 +74,12 @@ class Record(msgspec.Struct, kw_only=True):
 
 
 class Terms(msgspec.Struct, kw_only=True):
-    """All else that final results are made from, so that the folder alone can make them again."""
+    """What final results need besides the records, so that the folder alone can remake them."""
 
     format: int = FORMAT
     scheme: Scheme
     overrides: dict[str, Decisions] = {}
-    #: Of the lab that the latest run graded with.
+    #: The digest of the lab that the latest run graded with.
     lab_digest: str = ""
     has_worksheet: bool = False
     #: In the order of `grades.csv`.
@@ -99,7 +99,7 @@ class CourseFiles(NamedTuple):
 
 
 def require_applied(folder: Path) -> FolderState | None:
-    """Refuses a folder whose results could be out of date."""
+    """Return the folder's state, if it has one. Raise if its results could be out of date."""
     if not (folder / _STATE).exists():
         return None
     state = read_versioned(folder / _STATE, FolderState)
@@ -180,7 +180,7 @@ class Shelves:
         write_whole(self._file("results", student, "json"), final)
 
     def stamps(self, part: str) -> dict[str, tuple[int, int]]:
-        """By student, something that changes with their file in `results` or `stored`."""
+        """For each student, a stamp that changes whenever their file in this subfolder does."""
         found = {}
         for entry in os.scandir(self.folder / part):
             if entry.name.endswith(".json") and not entry.name.startswith("."):
@@ -199,7 +199,7 @@ class Shelves:
 
 
 class Store(Shelves):
-    """Holds the folder's lock until it is closed, or its process ends."""
+    """An output folder that is open for a run. It is locked until `close` or the process ends."""
 
     def __init__(self, folder: Path, lab: str) -> None:
         super().__init__(folder)
@@ -224,7 +224,10 @@ class Store(Shelves):
         self._lock.release()
 
     def course_files(self, given: CourseFiles) -> CourseFiles:
-        """A run that leaves an option out must not drop a decision, or change the data."""
+        """Fill in the files that earlier runs used, and refuse a run that leaves out their data.
+
+        Otherwise, forgetting an option would drop a decision or change the data.
+        """
         if self._state.data and not given.data:
             raise GraderError(
                 f"{self.folder} was graded with --data {self._state.data}. "
@@ -242,7 +245,10 @@ class Store(Shelves):
         return CourseFiles(given.data, policy, overrides, worksheet)
 
     def begin(self, files: CourseFiles, contents: Iterable[TextFile] = ()) -> None:
-        """`contents` are the files as this run read them. They may have been saved again since."""
+        """Mark the folder as unfinished, and remember which files this run uses.
+
+        `contents` are the files as this run read them, since they may have been saved again since.
+        """
         digests = {file.path: _digest(file.content) for file in contents}
         self._applying: dict[str, str] = {}
         for name, path in (_POLICY, files.policy), (_OVERRIDES, files.overrides):
@@ -264,7 +270,7 @@ class Store(Shelves):
         self._save_state(self._state)
 
     def _course_file(self, name: str, given: Path | None) -> Path | None:
-        """As given now, or else as before, or else in this folder."""
+        """The file given now, or else the one used before, or else the one in this folder."""
         inside, earlier = self.folder / name, self._state.remembered.get(name)
         path = given or (self.folder / earlier if earlier else inside)
         if not path.exists():
@@ -281,7 +287,7 @@ class Store(Shelves):
 
 
 def _digests(folder: Path, state: FolderState) -> dict[str, str]:
-    """Of each policy and overrides file that a run would find now."""
+    """The digest of each policy and overrides file that a run would find now."""
     return {
         name: _digest((folder / name).read_bytes())
         for name in (_POLICY, _OVERRIDES, *state.remembered.values())
@@ -313,7 +319,7 @@ def read_versioned(path: Path, kind: type[_T]) -> _T:
 
 
 def _read_if_whole(path: Path, kind: type[_T]) -> _T | None:
-    """What a power cut has emptied is simply made again."""
+    """Read a file, or return None if it is missing or damaged, so that it is made again."""
     try:
         return read_versioned(path, kind)
     except (FileNotFoundError, _Damaged):

@@ -90,6 +90,7 @@ def _thinned(count: int) -> slice:
 
 
 def _thinned_line(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Keep fewer of a line's points, but keep its last one and the NaNs that mark its gaps."""
     kept = np.isnan(x)
     kept[_thinned(len(x))] = kept[-1:] = True
     return x[kept][: 2 * MOST_POINTS], y[kept][: 2 * MOST_POINTS]

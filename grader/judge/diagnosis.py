@@ -10,7 +10,8 @@ from grader.model.plans import PlannedCase, PlannedTask
 from grader.model.protocol import Raised, Returned
 from grader.model.values import Nothing
 
-#: Failures single out a kind of case only if they could have fallen in this many other ways.
+#: A kind of case is blamed only if the failures could have fallen in at least this many ways, so
+#: that the fit is unlikely to be chance.
 FEWEST_ARRANGEMENTS = 15
 
 
@@ -43,14 +44,14 @@ def _from_values(task: PlannedTask, outcomes: list[Outcome]) -> Diagnosis | None
         return None if task.check else find_pattern(task, [outcome.value for outcome in returned])
     if any(case.expected == Nothing() for case in task.cases):
         return None
-    if returned[0].printed.strip():  # The first case is public.
+    if returned[0].printed.strip():  # The first case is public, so what it printed may be used.
         text = "It prints, but returns nothing. Printing shows a value; the caller does not get it."
         return Diagnosis("printed_not_returned", text)
     return Diagnosis("nothing_returned", "It returns nothing. Does it end by returning its result?")
 
 
 def _from_kinds_of_case(task: PlannedTask, passed: list[bool]) -> Diagnosis | None:
-    """Whether the cases' descriptions alone tell the failures from the successes."""
+    """Name the one kind of case on which the function fails, or the one on which it is right."""
     right: Counter[str] = Counter()
     wrong: Counter[str] = Counter()
     for case, is_right in zip(task.cases, passed, strict=True):

@@ -21,6 +21,7 @@ def wanted_leads(
     runs: Mapping[str, TaskRun],
     with_fresh_cases: Callable[[PlannedTask], PlannedTask] = lambda task: task,
 ) -> list[Wanted]:
+    """Choose the failed tasks to run again, to find a failing call or the place of a slip."""
     planned = {task.id: task for task in plan.tasks}
     wanted = []
     for task in result.tasks:
@@ -69,7 +70,10 @@ def add_hints(
 
 
 def _slip(task: TaskResult, edited: Edited, sources: Sources) -> Slip | None:
-    """A runner may say anything, so only a place that the student's files have is believed."""
+    """Turn an edit into a slip, or return None if the student's files have no such line.
+
+    The edit comes from a runner, which is not trusted.
+    """
     if not (listing := _listed(task, edited.origin, edited.line, sources)):
         return None
     line = listing.lines[edited.line - listing.first_line].rstrip().encode()
@@ -79,6 +83,7 @@ def _slip(task: TaskResult, edited: Edited, sources: Sources) -> Slip | None:
 
 
 def _listed(task: TaskResult, origin: str, line: int, sources: Sources) -> Listing | None:
+    """The task's listing that holds this line. One is added if the task has none yet."""
     for listing in task.listings:
         if listing.origin == origin and 0 <= line - listing.first_line < len(listing.lines):
             return listing

@@ -11,7 +11,7 @@ from grader.model.results import Note, Result, TaskResult
 
 
 def hold_tasks(result: Result, doubt: Hold, which: Callable[[TaskResult], object]) -> None:
-    """A task that is held already keeps its cause."""
+    """Hold the tasks that `which` selects. One that is already held keeps its first cause."""
     for task in result.tasks:
         if not task.hold and which(task):
             hold(task, doubt)
@@ -36,7 +36,10 @@ def hold_for_unread(
 
 
 def hold_for_rivals(result: Result, tried: Mapping[str, Result], untried: Iterable[str]) -> None:
-    """Only a person can say which file was meant. A backup matters only if it is the better."""
+    """Hold the tasks on which a competing file scores differently, for a person to choose.
+
+    A file that is named like a backup matters only if it would score higher.
+    """
     own = {task.id: task.score for task in result.tasks}
     text = "It competes with another version of the same code, and the two would score differently."
     for rival, other in tried.items():

@@ -28,7 +28,7 @@ NAMED_FACTORS = {
     "root_two_pi": ("sqrt(2 pi)", math.sqrt(math.tau)),
     "two_pi": ("2 pi", math.tau),
 }
-#: Results are tried in every order, so there must be few.
+#: Several results are tried in every order only if there are at most this many.
 MOST_REORDERED = 4
 
 
@@ -56,13 +56,17 @@ class _Pattern(NamedTuple):
     text: str
     #: Two arrays that agree if the pattern holds.
     sides: Callable[[_Pair], tuple[Numbers, Numbers]]
-    #: How many different right numbers it must explain. A fitted constant uses one up.
+    #: How many different right numbers it must explain. A pattern with a fitted constant needs one
+    #: more, since the first number only fixes the constant.
     evidence: int = 2
     is_of_an_argument: bool = False
 
 
 def find_pattern(task: PlannedTask, values: list[Value]) -> Diagnosis | None:
-    """`values` has what each case returned, and at least one of them is wrong."""
+    """Find a simple relation between the values that were returned and the right ones.
+
+    `values` has what each case returned, and at least one of them is wrong.
+    """
     with np.errstate(all="ignore"):
         if len(task.outputs) > 1:
             return _among_results(task, values)
@@ -74,6 +78,8 @@ def find_pattern(task: PlannedTask, values: list[Value]) -> Diagnosis | None:
 
 
 def _among_results(task: PlannedTask, values: list[Value]) -> Diagnosis | None:
+    """Diagnose a task with several results: some are missing or swapped, or one is wrong."""
+
     def agree(got: Sequence[Value], wanted: Sequence[Value]) -> bool:
         return all(matches(*pair, task.tolerance) for pair in zip(got, wanted, strict=True))
 
@@ -96,7 +102,7 @@ def _among_results(task: PlannedTask, values: list[Value]) -> Diagnosis | None:
             return None
         found = _relation(task, task.outputs[at], got[at], wanted[at])
         id, text = found or ("wrong", "is wrong. Trace it back through your code.")
-        # "On these cases": a result such as a best choice can survive a fault that it depends on.
+        # It says "on these cases", since a result such as a best choice may be right by luck.
         others = "result is" if count == 2 else "results are"
         return Diagnosis(
             f"result_{at + 1}_{id}",
@@ -132,13 +138,15 @@ def _among_fields(task: PlannedTask, record: Record, values: list[Value]) -> Dia
 
 
 def _varies(values: Sequence[Value]) -> bool:
-    """One value, however often it comes up, could be a lucky constant."""
+    """Whether the values differ at all. If they do not, a match could be a lucky constant."""
     return any(value != values[0] for value in values)
 
 
 def _relation(
     task: PlannedTask, type: Type, values: Sequence[Value], expected: Sequence[Value]
 ) -> Diagnosis | None:
+    """The pattern that fits every case, if there is exactly one and enough numbers show it."""
+
     def agree(one: Numbers, other: Numbers) -> bool:
         return one.shape == other.shape and matches(Array.of(one), Array.of(other), task.tolerance)
 
@@ -157,7 +165,7 @@ def _relation(
         if not kind.ordinal:
             patterns += [*_constant_factors(pairs, task.tolerance), *_argument_factors(task)]
     fitting = [each for each in patterns if all(agree(*each.sides(pair)) for pair in pairs)]
-    # On cases of one size, the length of an argument is just a constant.
+    # If all cases have one size, an argument's length fits as a constant does. Prefer the constant.
     if sum(not each.is_of_an_argument for each in fitting) == 1:
         fitting = [each for each in fitting if not each.is_of_an_argument]
     if len(fitting) != 1:

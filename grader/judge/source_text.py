@@ -55,7 +55,10 @@ class Sources:
         return self.listing(found[1], int(found[2])) if found else None
 
     def may_call(self, place: str, names: list[str]) -> bool:
-        """False only if neither the function there nor anything that it names has one of these."""
+        """Whether the function at `place` may reach one of these names, directly or not.
+
+        The answer is True if the function cannot be found.
+        """
         found = _PLACE.fullmatch(place)
         if not (start := found and self._piece(found[1], int(found[2]))):
             return True
@@ -75,7 +78,7 @@ class Sources:
 
     @cached_property
     def _meanings(self) -> dict[str, list[set[str]]]:
-        """For each name, the words of the pieces that may give it its meaning."""
+        """For each name, the words in each piece of code that may define it."""
         meanings: dict[str, list[set[str]]] = {}
         for piece in (piece for pieces in self._pieces.values() for piece in pieces):
             words = set(_WORD.findall(piece.code))
@@ -109,7 +112,11 @@ class Sources:
 
 
 def _blanked(prose: re.Match[str]) -> str:
-    """A short string stays, as it may call a function. It is matched for the `#` in it."""
+    """Blank out a comment or a docstring, keeping its line breaks.
+
+    A short string stays, since it may name a function. It is matched only so that a `#` inside it
+    is not taken for a comment.
+    """
     return prose[0] if prose.lastgroup else " " + "\n " * prose[0].count("\n")
 
 

@@ -89,6 +89,7 @@ def _result(plan: Plan, student: str, tasks: list[TaskResult], notes: list[Note]
 
 
 def _better(first: TaskResult, second: TaskResult, to_blame: list[str]) -> TaskResult:
+    """Choose between a task's first try and its second, which had stand-ins for its helpers."""
     if second.hold:  # The first try is no evidence, as it used the failed helpers.
         second.score, second.place = max(first.score, second.score), first.place
         second.failed_helpers = to_blame
@@ -99,7 +100,7 @@ def _better(first: TaskResult, second: TaskResult, to_blame: list[str]) -> TaskR
     second.failed_helpers = to_blame
     second.carried_forward = second.score > first.score
     if second.verdict == "passed":
-        second.figure = first.figure or second.figure  # What the student sees at home.
+        second.figure = first.figure or second.figure  # This is the figure that they see at home.
         second.message = (
             f"It passes with right answers in place of your {helpers}, "
             "so it earns its points: a mistake is charged once."

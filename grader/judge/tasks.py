@@ -23,7 +23,7 @@ from grader.model.values import (
     inner_values,
 )
 
-#: A runner's text is the student's to choose, so it is cut here, where they cannot reach.
+#: Student code can make a runner send any text, so text is cut to length here in the judge.
 LONGEST_TRACEBACK = 4_000
 LONGEST_REMARK = 600
 _FAILED = Assessment(False, math.inf)
@@ -71,7 +71,7 @@ def judge_task(task: PlannedTask, run: TaskRun) -> TaskResult:
 
 
 def hold(result: TaskResult, doubt: Hold) -> None:
-    """It keeps the points that it has earned. Nothing is said of why it would lose the rest."""
+    """Hold a task for a person. It keeps its points so far, and loses any diagnosis."""
     place = doubt.place[:LONGEST_REMARK] or result.place
     result.hold = Hold(doubt.cause, doubt.text[:LONGEST_REMARK], place)
     result.verdict, result.message = "held", str(result.hold)
@@ -82,9 +82,11 @@ def hold(result: TaskResult, doubt: Hold) -> None:
 
 
 def _doubt(run: TaskRun) -> Hold | None:
+    """The first reason why the task's failure may not be the student's fault, if there is one."""
     raises_anyway = False
     for outcome in run.outcomes:
-        # Code that takes an array for a number does so on the case with one sample, too.
+        # After an ordinary error, a doubt about versions is ignored. Code that takes an array for a
+        # number raises one on the case with a single sample, but is wrong in any version.
         if outcome.doubt and not (raises_anyway and outcome.doubt.cause == "version"):
             return outcome.doubt
         raises_anyway |= isinstance(outcome, Raised)
@@ -92,7 +94,7 @@ def _doubt(run: TaskRun) -> Hold | None:
 
 
 def left_out_cause(run: TaskRun) -> Remark | None:
-    """The top-level statement through whose failure this task fails."""
+    """The remark on the failed top-level statement that made this task fail, if there is one."""
     seen = [run.function, *run.outcomes]
     return next(filter(None, (getattr(each, "because", None) for each in seen)), None)
 
@@ -125,7 +127,7 @@ def _judge_calls(result: TaskResult, task: PlannedTask, name: str, run: TaskRun)
 
     hidden = sum(case.hidden for case in task.cases)
     hidden_passed = any(trial.case.hidden and trial.assessment.is_accepted for trial in tried)
-    # Public answers can be copied, so they count only beside some hidden evidence.
+    # Public answers can be copied, so they earn points only if a hidden case passes too.
     if hidden_passed or not hidden:
         result.score = round(task.points * result.cases_passed / len(task.cases), 2)
     if doubt := next(filter(None, (trial.assessment.doubt for trial in failed)), None):
@@ -167,7 +169,7 @@ def _summary(task: PlannedTask, failed: list[_Trial], passed: int) -> tuple[Verd
 def _figure(
     task: PlannedTask, name: str, tried: list[_Trial], failed: list[_Trial]
 ) -> Figure | None:
-    """From the first public case that failed, or else from the first of all."""
+    """The figure for the first public case that failed, or else for the first case."""
     wrong = [trial for trial in failed if not trial.case.hidden]
     case, outcome, _ = (wrong or tried)[0]
     if case.hidden or not isinstance(outcome, Returned):
@@ -199,6 +201,7 @@ def failed_call(
 
 
 def _rounded(value: Value) -> object:
+    """A value to four digits, so that wrong answers that nearly agree get the same fingerprint."""
     if isinstance(value, Drawn):
         return [panel.shapes for panel in value.panels]
     if isinstance(value, Text | Whole):

@@ -18,7 +18,7 @@ from grader.locations import SOLUTION_PACKAGES, find_lab
 
 
 def load_lab(name_or_folder: str | Path) -> Lab:
-    """`parzen`, `mle`, or the path of a lab's folder."""
+    """Load a lab by its name, such as `parzen` or `mle`, or by the path of its folder."""
     folder = find_lab(name_or_folder)
     lab = getattr(import_from_lab(folder, "lab"), "lab", None)
     if not isinstance(lab, Lab):
@@ -46,7 +46,7 @@ def import_from_lab(folder: Path, module: str) -> ModuleType:
 
 
 def explain(error: Exception, folder: Path) -> str:
-    """An exception from a lab's code, with the last of the lab's lines that it passed."""
+    """Describe an exception from a lab's code, with the lab's last line in its traceback."""
     text = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if Path(frame.filename).is_relative_to(folder):
@@ -55,7 +55,7 @@ def explain(error: Exception, folder: Path) -> str:
 
 
 class _LabModule(SourceFileLoader):
-    """In a lab, `import reference` means the file beside it if there is one, as in a script."""
+    """Loads a lab's module so that `import reference` finds a file beside it, as in a script."""
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
@@ -74,7 +74,10 @@ class _LabModule(SourceFileLoader):
 
 @contextmanager
 def _own_packages() -> Iterator[None]:
-    """The labs that come with the grader need its `reference`, and not the calling program's."""
+    """Put the grader's own solution packages first while a lab is imported.
+
+    The calling program may have a `reference` of its own, which the bundled labs must not get.
+    """
     homes = {path.name: path for path in SOLUTION_PACKAGES}
     theirs = {
         name: sys.modules.pop(name)

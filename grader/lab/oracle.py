@@ -15,7 +15,7 @@ from grader.model.results import LanguageName
 from grader.model.types import Misfit, Numeric, TupleOf, Type
 from grader.model.values import Array, Value, size_of
 
-#: For a list or a record. An array's type has a limit of its own.
+#: The most numbers in a list or a record. An array's type has a limit of its own.
 MOST_IN_AN_ARGUMENT = 20_000
 
 
@@ -24,6 +24,8 @@ class _TooLarge(ValueError):
 
 
 class Oracle:
+    """Answers a stand-in's question by calling the lab's reference solution."""
+
     def __init__(self, lab: Lab, language: LanguageName = "python") -> None:
         self._first_index = LANGUAGES[language].first_index
         self._tasks = {
@@ -77,7 +79,11 @@ def _read(type: Type, value: Value) -> Value:
 def _in_the_callers_shape(
     task: Task, args: list[Value], shapes: dict[int, tuple[int, ...]]
 ) -> Value:
-    """An answer for each entry of a number, a column or a grid has that shape too."""
+    """Call the reference, and give its answer the shape in which the argument came.
+
+    A caller that passes a number, a column or a grid expects one value for each entry, in that
+    shape.
+    """
     value, types = reference_value(task, args, Path()), list(task.parameters.values())
     size = value.size if isinstance(value, Array) and len(value.shape) == 1 else None
     fitting: list[tuple[int, ...]] = []

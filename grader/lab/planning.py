@@ -1,4 +1,4 @@
-"""Working a lab out to a plan."""
+"""Turning a lab into a plan, by drawing its cases and working out their answers."""
 
 import inspect
 import itertools
@@ -25,12 +25,12 @@ from grader.model.values import Value
 
 #: How often a task's hidden cases are drawn before an uncaught mistake counts as the lab's fault.
 DRAWS = 30
-#: Fresh cases are drawn this often, or until there are so many, or until they are so large.
+#: Drawing fresh cases stops after this many draws, cases or bytes, whichever comes first.
 FRESH_DRAWS, FRESH_CASES, FRESH_BYTES = 4, 20, 4_000
 
 
 def make_plan(lab: Lab, seed: int, data_file: Path | None = None) -> Plan:
-    """The same lab, seed and data always give the same plan. Public cases ignore the seed."""
+    """Plan a lab. The same lab, seed and data give the same plan. Public cases ignore the seed."""
     data = load_data(lab, data_file)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         planner = _Planner(lab, seed, data, Path(folder))
@@ -45,9 +45,10 @@ def make_plan(lab: Lab, seed: int, data_file: Path | None = None) -> Plan:
 
 
 def fresh_cases(lab: Lab, task: Task) -> dict[str, list[PlannedCase]]:
-    """For each of its forms, cases like the hidden ones that anyone may see, the smallest first.
+    """Draw cases like the hidden ones that anyone may see, for the task and each variant.
 
-    They come from a public seed and the lab's default data, so they tell nothing of a hidden case.
+    The smallest come first. They are drawn from a public seed and the lab's default data, so they
+    tell nothing of a hidden case.
     """
     try:
         data = load_data(lab, None)
@@ -112,7 +113,7 @@ class _Planner:
             return {msgspec.json.encode(arguments_of(task, case)): case for case in cases}
 
         first, second = draw(), draw()
-        # What comes up twice does not depend on the seed, and so is a hidden case itself.
+        # A case that comes up in both draws ignores the seed, so it is a hidden case itself.
         fixed = first.keys() & second.keys()
         drawn = first
         for more in itertools.chain([second], (draw() for _ in range(FRESH_DRAWS - 2))):
@@ -123,14 +124,20 @@ class _Planner:
         return {form.id: self._passable(form, cases) for form in (task, *task.variants)}
 
     def _passable(self, task: Task, cases: list[Case]) -> list[PlannedCase]:
-        """Hidden cases on which a check refuses the reference would be drawn again."""
+        """Work out these cases, and drop those on which the task's check refuses the reference.
+
+        Such cases never occur among the hidden ones either, since those would be drawn again.
+        """
         form = self._describe(
             task, work_out(task, cases, self.folder, hidden=False, label="fresh_")
         )
         return [case for case in form.cases if assess(form, case, case.expected).is_accepted]
 
     def _public(self, forms: list[Task], rng: np.random.Generator) -> list[list[PlannedCase]]:
-        """The self-check sees only these, so prefer a draw that can name every mistake alone."""
+        """Draw the public cases, preferring a draw that tells all the known mistakes apart.
+
+        The self-check has no hidden cases with which to name a mistake.
+        """
         task = forms[0]
         for _ in range(DRAWS if callable(task.public) else 1):
             drawn = self._draw(task, "public", rng)
@@ -181,7 +188,10 @@ class _Planner:
         )
 
     def _shared(self, task: Task, function: Function) -> Shared:
-        """A kit and a runner get it as text, so it must stand in the lab's public file."""
+        """Describe a check or a driver so that a kit and a runner can load it.
+
+        They get its source as text, so it must be built in or be in the lab's public checks.py.
+        """
         if not isinstance(function, partial) and vars(checks).get(function.__name__) is function:
             return Shared(function.__name__)
         if isinstance(function, partial) and function.func.__module__ == checks.__name__:

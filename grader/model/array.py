@@ -34,7 +34,7 @@ class Array(Struct, tag="array", frozen=True):
 
     @classmethod
     def like(cls, numbers: ArrayLike) -> Array:
-        """Truth values and whole numbers stay what they are."""
+        """Make an array that keeps truth values and whole numbers, and has floats for the rest."""
         array = np.asarray(numbers)
         is_whole = array.dtype.kind in "iu" and np.can_cast(array.dtype, np.int64)
         return cls.of(array, "bool" if array.dtype == bool else "int64" if is_whole else "float64")
@@ -45,5 +45,5 @@ class Array(Struct, tag="array", frozen=True):
 
     @property
     def numbers(self) -> NDArray[Any]:
-        """A read-only view."""
+        """A read-only NumPy view of the data."""
         return np.frombuffer(self.data, self.dtype).reshape(self.shape)

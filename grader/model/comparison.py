@@ -20,7 +20,8 @@ from grader.model.values import (
     as_parts,
 )
 
-#: An entry is held to this share of the largest one at least: far tails are mostly rounding.
+#: An entry's error is measured against at least this share of the largest entry, since far smaller
+#: entries are mostly rounding.
 SMALLEST_SHARE = 1e-2
 #: The scale of an expected value that is all zeros.
 SCALE_OF_ZERO = 1e-7
@@ -59,7 +60,7 @@ def difference(actual: Value | None, expected: Value | None, path: Path = ()) ->
 
 
 def _is_vector(items: Items) -> bool:
-    """A list of real numbers has one scale, as a vector has."""
+    """Whether it is a list of real numbers, which is compared on one scale as a vector is."""
     are_real = (isinstance(i, Array) and (i.shape, i.dtype) == ((), "float64") for i in items.items)
     return not items.is_tuple and all(are_real)
 

@@ -32,7 +32,7 @@ _drawing_at_random = threading.RLock()
 
 
 def to_python(value: Value, folder: Path = Path()) -> Any:
-    """A fresh copy, which the callee may change. Files are written into `folder`."""
+    """Make a new Python object, which the callee may change. Files are written into `folder`."""
     match value:
         case Array():
             return value.numbers.copy() if value.shape else value.numbers.item()
@@ -53,7 +53,7 @@ def to_python(value: Value, folder: Path = Path()) -> Any:
 
 
 def from_python(thing: Any, most_numbers: float = MOST_NUMBERS, depth: int = 0) -> Value:
-    """Whatever is too large or has no plain form becomes an `Other`."""
+    """Convert an object to plain data. One that is too large or has no such form is an `Other`."""
     if thing is None:
         return Nothing()
     if isinstance(thing, str):
@@ -81,7 +81,10 @@ def from_python(thing: Any, most_numbers: float = MOST_NUMBERS, depth: int = 0) 
 
 @contextmanager
 def seeded(seed: int = 0) -> Iterator[None]:
-    """A lab's own code may draw at random, and must still give the same answer each time."""
+    """Seed Python's and NumPy's random numbers for a block, and restore them afterwards.
+
+    A lab's own code may draw at random, and must still give the same answer each time.
+    """
     unseeded = vars(np.random.bit_generator)  # Where `default_rng()` gets its entropy.
     with _drawing_at_random:
         before = random.getstate(), np.random.get_state(), unseeded["randbits"]

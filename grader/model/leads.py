@@ -20,7 +20,7 @@ class Wanted(NamedTuple):
 
 
 class Leads(Struct):
-    """What was found for it. All of this comes from a process that saw no hidden input."""
+    """What was found for a failed task. It comes from a process that had seen no hidden input."""
 
     failure: tuple[PlannedCase, Outcome] | None = None
     #: The edits with which it passes every case.

@@ -24,7 +24,7 @@ class Stopped(Struct):
     """The process was killed, or died."""
 
     cause: Ending
-    #: Completes "It ...". Written by the grader, so it is safe to show for a hidden call too.
+    #: Completes "It ...". The grader writes it, so it is safe to show for a hidden call too.
     reason: str
     #: Why that may not be the student's fault.
     doubt: Hold | None = None
@@ -48,7 +48,7 @@ class Loading(Struct):
     """How a submission is loaded, after what earlier attempts have shown."""
 
     only_needed: bool = False
-    #: The places of the statements that got stuck even so.
+    #: The places of the statements that got stuck even when only the needed ones were run.
     stuck: list[str] = []
     #: Set once no attempt is left.
     failure: Stopped | None = None

@@ -107,7 +107,10 @@ class PlannedTask(Struct, frozen=True):
         )
 
     def with_fresh_cases(self, fresh: Mapping[str, list[PlannedCase]]) -> PlannedTask:
-        """They come after the public ones. `fresh` has them for each form, as Python gets them."""
+        """Add fresh cases after the public ones.
+
+        `fresh` has them for the task and each variant, in Python's conventions.
+        """
         cases = self.cases + [self._case_in(self.language, case) for case in fresh[self.id]]
         return replace(
             self,
@@ -125,6 +128,7 @@ class PlannedTask(Struct, frozen=True):
         return replace(self, language=language, cases=cases, variants=variants)
 
     def _case_in(self, name: LanguageName, case: PlannedCase) -> PlannedCase:
+        """Convert a case from Python's conventions, such as counting from 0, to this language's."""
         step, types = LANGUAGES[name].first_index, self.parameters.values()
         if not LANGUAGES[name].has_keywords:
             case = replace(case, positional=None, keywords=[])
@@ -146,11 +150,11 @@ class Plan(Struct, frozen=True, dict=True):
     #: The source of each function that the lab supplies to MATLAB students, by its name.
     matlab_helpers: dict[str, str] = {}
     language: LanguageName = "python"
-    #: For all that one submission does, counted as the tasks' limits are.
+    #: The time for all of one submission's work, counted as the tasks' limits are.
     budget_seconds: float = 60
     #: The file that the kit gives students to experiment with.
     data_file: File | None = None
-    #: Set in a kit.
+    #: What the grading machine has. It is set only in a kit.
     grading: Platform | None = None
     #: Whether slips are looked for.
     hints: bool = True

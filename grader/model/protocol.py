@@ -21,7 +21,7 @@ LIVE_NOTEBOOK = "this notebook.ipynb"
 
 
 class Platform(Struct, frozen=True):
-    """What the machine that grades has, for a self-check on another."""
+    """What the grading machine has installed, so that a self-check elsewhere can match it."""
 
     python: tuple[int, int]
     #: The versions of the numerical libraries.
@@ -39,7 +39,7 @@ class Load(Struct, tag=True):
     watched: list[str]
     #: Pass over the top-level statements that no task needs.
     only_needed: bool = False
-    #: The places of statements that got stuck even so. They are left out.
+    #: The places of statements that got stuck even with `only_needed`. They are left out.
     stuck: list[str] = []
     #: The file or folder whose functions outrank the others'.
     first: str = ""
@@ -47,7 +47,7 @@ class Load(Struct, tag=True):
     data_file: str = ""
     #: For a self-check: what grading will have.
     grading: Platform | None = None
-    #: By task: the lab's function that is called with the student's, in its place.
+    #: By task, the lab's function that is called in place of the student's, and is given it.
     drivers: dict[str, Shared] = {}
 
 
@@ -73,15 +73,15 @@ class Trial(Struct):
 class Edited(Struct):
     origin: str
     line: int
-    #: In bytes. Without an end, it runs to that of the line.
+    #: The start and the end, in bytes. Without an end, the edit runs to the end of the line.
     columns: tuple[int, int | None]
     kind: SlipKind
-    #: For staff alone.
+    #: What the edit does. Only staff see this.
     change: str
 
 
 class Trace(Struct, omit_defaults=True):
-    """How a trial went. All but the steps come only if it asks for them."""
+    """How a trial went. The fields after `steps` are filled in only if the trial asks for them."""
 
     steps: int = 0
     options: list[EditId] = []
@@ -128,7 +128,7 @@ class At(Struct, tag=True):
     """The top-level statement that is about to run."""
 
     place: str
-    #: Only what the tasks need is being loaded, and they may well not need this.
+    #: Set when only needed statements are loaded, and the tasks may well not need this one.
     may_be_experiment: bool = False
 
 
@@ -205,7 +205,7 @@ class Ask(Struct, tag=True):
     #: The name under which the student has the helper.
     name: str
     args: list[Value]
-    #: By the lab's names for them.
+    #: The keyword arguments, under the lab's names for the parameters.
     keywords: dict[str, Value] = {}
     #: The student's own defaults, for the parameters that the lab gives none.
     defaults: dict[str, Value] = {}

@@ -15,7 +15,7 @@ from pygments.token import Token
 
 from grader.model.results import LanguageName, Listing, Slip
 
-#: The pages have a colour for each.
+#: The CSS class for each kind of token. The pages have a colour for each class.
 _CLASSES = {
     Token.Comment: "c",
     Token.String.Doc: "c",
@@ -41,7 +41,10 @@ _TELLING_START = r"^\s*(?:\w{0,2}['\"]|match|case)"
 
 
 class _QuickPythonLexer(PythonLexer):
-    """Pygments tries dozens of patterns on each word. This takes a stretch of plain ones whole."""
+    """A faster lexer for Python, which takes a stretch of uncoloured words as one token.
+
+    Pygments would otherwise try dozens of patterns on each word.
+    """
 
     tokens = {  # noqa: RUF012
         "root": [
@@ -61,7 +64,7 @@ def listing_html(listing: Listing, language: LanguageName, slips: list[Slip]) ->
     rows, lines = [], _lines("\n".join(listing.lines), language == "matlab")
     for at, (place, line) in enumerate(listing.by_place.items()):
         spans = [range(slip.start, slip.end) for slip in slips if slip.place == place]
-        # A line that wraps goes on further in, so that its block stays plain to see.
+        # A line that wraps continues further in, so that the indentation stays easy to see.
         hang = min(len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip()), 16) + 2
         rows.append(
             f'<span class="{"line slip" if spans else "line"}" '

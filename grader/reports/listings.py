@@ -26,7 +26,7 @@ class ShownSource(NamedTuple):
         return f"{self.origin}, line {number}"
 
     def html(self, edit: Callable[[str], str] = str) -> tuple[Markup, ...]:
-        """One piece for each line."""
+        """The HTML of each line, after `edit` has been applied to the text."""
         text = edit("\n".join(self.lines))
         if not self.is_coloured:
             return tuple(map(escape, text.split("\n")))
@@ -57,12 +57,12 @@ class Listings:
         return None
 
     def anchor(self, place: str) -> str:
-        """Empty for a place that is not shown."""
+        """The id of a place's line on the page, or an empty text if that line is not shown."""
         found = self.find(place)
         return f"at-{found[0]}-{found[1]}" if found else ""
 
     def places_in(self, traceback: str) -> list[str]:
-        """The student's own lines that an error went through, the last one last."""
+        """The places in the student's own code that a traceback names, in its order."""
         found = (
             (match.start(), each.place(int(match[1])))
             for each in self.all

@@ -20,7 +20,7 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     for element in math.iter():
         element.text = element.text and html.unescape(element.text)
         if element.tag == "mi" and len(element.text or "") > 1:
-            element.set("style", "padding-inline: .15em")  # Or "0 log 0" runs together.
+            element.set("style", "padding-inline: .15em")  # Without this, "0 log 0" runs together.
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 

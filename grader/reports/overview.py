@@ -47,7 +47,7 @@ ADVICE: dict[Cause, str] = {
 
 
 def folded(text: str) -> str:
-    """For searching: without case or accents. class.js does the same to what is typed."""
+    """Remove case and accents, for searching. class.js does the same to what is typed."""
     letters = unicodedata.normalize("NFD", text.lower())
     return "".join(_PLAIN.get(c, c) for c in letters if not unicodedata.combining(c))
 
@@ -198,7 +198,7 @@ class _Tally:
             self._wrong_answers[task.id, task.fingerprint].append(student)
 
     def shared_answers(self) -> list[_Group]:
-        """Groups with the same wrong values. One that agrees on several tasks is listed once."""
+        """The groups of students with the same wrong values, each once with all its tasks."""
         tasks: dict[tuple[_Student, ...], list[str]] = defaultdict(list)
         for (task, _), students in self._wrong_answers.items():
             if len(students) > 1:

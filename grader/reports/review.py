@@ -14,7 +14,10 @@ from grader.reports.pages import render
 def review_page(
     result: Result, work: Work, found: Result, shared: Mapping[str, int], page: str = ""
 ) -> str:
-    """`found` has what only staff may see. `shared` is by task how many others answer alike."""
+    """Render the page. `found` is the grader's own result, with what only staff may see.
+
+    `shared` says, for each task, how many other students give the same wrong values.
+    """
     return render(
         "review.html",
         result=result,

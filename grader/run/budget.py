@@ -11,7 +11,10 @@ LEAST_SECONDS = 0.1
 
 
 class Budget:
-    """Nothing gets more than half of what is left, so a slow task cannot starve a quick one."""
+    """The time and the bytes of results that a submission has left.
+
+    No call gets more than half of the time that is left, so a slow task cannot starve a quick one.
+    """
 
     def __init__(self, seconds: float) -> None:
         self._whole = self.seconds = seconds
@@ -42,6 +45,11 @@ class Shares:
         self._budget.bytes -= received
 
     def refusal(self, task: str) -> Stopped | None:
+        """Why this task may make no more calls, or None if it may go on.
+
+        A task is stopped once it has used more than the budget has left, or too little time
+        remains.
+        """
         if max(self._seconds[task], 2 * LEAST_SECONDS) > self._budget.seconds:
             return self._budget.out_of_time()
         if self._bytes[task] > self._budget.bytes:

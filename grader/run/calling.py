@@ -25,7 +25,7 @@ def call_cases(
 
 
 def call_trials(session: Session, task: PlannedTask, run: TaskRun, cases: _Tried) -> list[Outcome]:
-    """Up to the first that stops the process."""
+    """Call a task's function on each case with its trial, until one stops the process."""
     return _call(session, [(task, run)], {task.id: cases})[0]
 
 
@@ -42,7 +42,8 @@ def _call(session: Session, work: Work, cases: Mapping[str, _Tried]) -> list[lis
         ]
     )
     for outcome in itertools.chain(*outcomes.values()):
-        if isinstance(outcome, Returned):  # Only the grader may say these things.
+        # A runner is not trusted, and only the grader may supply a sweep or requirements.
+        if isinstance(outcome, Returned):
             outcome.swept = None
             if isinstance(outcome.value, Requirements):
                 outcome.value = Other("<requirements>")
@@ -55,7 +56,7 @@ def _call(session: Session, work: Work, cases: Mapping[str, _Tried]) -> list[lis
 
 
 def _arguments(task: PlannedTask, case: PlannedCase, run: TaskRun) -> list[PlannedCase]:
-    """A case for each call that this one takes."""
+    """Split a case into one for each call: a call for each point if the function is pointwise."""
     points = case.args[task.pointwise_at or 0] if run.pointwise else None
     case = with_columns(case) if run.columns else case
     if not isinstance(points, Array) or (at := task.pointwise_at) is None:
@@ -67,6 +68,7 @@ def _arguments(task: PlannedTask, case: PlannedCase, run: TaskRun) -> list[Plann
 
 
 def _join_points(outcomes: list[Outcome], sizes: list[int]) -> list[Outcome]:
+    """Join the outcomes of point-by-point calls into one outcome for each case."""
     joined: list[Outcome] = []
     for size in sizes:
         points, outcomes = outcomes[:size], outcomes[size:]

@@ -16,14 +16,17 @@ _FAILED, _RIGHT_FORM, _RIGHT = range(3)
 
 
 def settle_conventions(session: Session, work: Work) -> None:
-    """Settle how each function is called, on its first case. Another way must do better there."""
+    """Find how to call each function, by trying the possible ways on its first case.
+
+    The usual way is kept unless another does better on that case.
+    """
     work = [(task, run) for task, run in work if task.pointwise_at is not None or _may_turn(task)]
     first = {task.id: task.cases[:1] for task, _ in work}
     for (_, run), outcomes in zip(work, call_cases(session, work, first), strict=True):
         run.outcomes = outcomes
     fits = {task.id: _fit(task, run, run.outcomes[0]) for task, run in work}
     for pointwise, columns in ((True, False), (False, True), (True, True)):
-        # Point by point only where a vector raises or gives the wrong length.
+        # Point by point is tried only if a whole vector raises or gives the wrong shape.
         good_enough = _RIGHT if columns else _RIGHT_FORM
         trying = [
             (task, run)
@@ -45,7 +48,11 @@ def settle_conventions(session: Session, work: Work) -> None:
 
 
 def _is_known_mistake(task: PlannedTask, run: TaskRun, work: Work) -> bool:
-    """Columns can upset a helper that was written for rows, in just the way that cancels one."""
+    """Whether the call with rows shows a known mistake, in a task whose helpers take rows.
+
+    Such a task is not switched to columns, which can upset a helper in just the way that cancels
+    the mistake.
+    """
     helpers = [other for helper, other in work if helper.id in task.builds_on]
     outcome, mistaken = run.outcomes[0], filter(None, task.cases[0].mistaken.values())
     if (
@@ -64,6 +71,7 @@ def _may_turn(task: PlannedTask) -> bool:
 
 
 def _fit(task: PlannedTask, run: TaskRun, outcome: Outcome) -> int:
+    """Rank an outcome of the first case: it is right, has the right shape, or has neither."""
     assert isinstance(run.function, Found)
     task = task.as_named(run.function.name)
     if not isinstance(outcome, Returned):

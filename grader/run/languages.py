@@ -40,7 +40,10 @@ def observe_submission(
     first: str = "",
     only: Collection[str] = (),
 ) -> tuple[Program, Observations]:
-    """The language of `first` is graded. Without it, the one that has more tasks."""
+    """Run a submission, and return the program that counts with what was seen of it.
+
+    The language of the file or folder `first` counts. Without that, the one with more tasks does.
+    """
     files = _with_data(plan, files)
     chosen = [name.lower() for name in files if is_within(name, first or name)]
     present = [n for n in PROGRAMS if any(file.endswith(LANGUAGES[n].suffixes) for file in chosen)]
@@ -60,7 +63,7 @@ def observe_submission(
 
 
 def _with_data(plan: Plan, files: Files) -> Files:
-    """Code that names the kit's data file finds it, as it did in the kit."""
+    """Add the kit's data file if the code names it, so that the code finds it as it did at home."""
     data = plan.data_file
     if data is None or any(is_within(name, data.name) for name in files):
         return files

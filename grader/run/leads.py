@@ -1,7 +1,7 @@
-"""Running failed tasks again for what their feedback can point to: a call, and a place.
+"""Running failed tasks again, to find a failing call and a place for the feedback to show.
 
-This has processes and a budget of its own. Hidden cases come last, when all that will be shown has
-been gathered, and only say yes or no to the one change that was chosen without them.
+This uses processes and a budget of its own. Hidden cases run last, when everything that will be
+shown has been gathered. They only confirm or reject the change that was found without them.
 """
 
 from contextlib import closing
@@ -24,7 +24,10 @@ SECONDS = 20
 def follow_leads(
     program: Program, launcher: Launcher, retry: Retry, wanted: list[Wanted], spared: list[str]
 ) -> dict[str, Leads]:
-    """`spared` are the tasks whose functions are right, and so are not changed."""
+    """Find a failing call, or a change that mends the code, for each task that wants one.
+
+    `spared` are the tasks that passed, whose functions are not changed.
+    """
     leads = {each.task.id: Leads() for each in wanted}
     changes: list[tuple[Wanted, Change]] = []
     with closing(Session(launcher, program, Budget(SECONDS), retry)) as session:

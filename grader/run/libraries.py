@@ -27,7 +27,7 @@ _MOST_SAMPLED = 30
 
 
 def is_lean(files: Mapping[str, bytes]) -> bool:
-    """In doubt, it is not."""
+    """Whether the code needs only NumPy and the standard library. If unsure, answer False."""
     texts = [text for name, text in files.items() if name.lower().endswith(_PYTHON)]
     if sum(map(len, texts)) > _MOST_BYTES or any(map(_ROUNDABOUT.search, texts)):
         return False
@@ -42,7 +42,7 @@ def is_lean(files: Mapping[str, bytes]) -> bool:
 
 
 def looks_lean(path: Path) -> bool:
-    """A quick guess from the first files of a submission or a class. Archives are not opened."""
+    """Guess from a few files whether a submission or a class is lean. Archives are not opened."""
     paths = itertools.islice(path.rglob("*"), _MOST_SAMPLED) if path.is_dir() else [path]
     sample = {}
     for each in paths:

@@ -88,6 +88,7 @@ def _sweep(session: Session, work: Work) -> None:
 
 
 def _without_text(outcome: Outcome) -> Outcome:
+    """Strip all text from a hidden call's outcome, since text could give its input away."""
     doubt = outcome.doubt and Hold.in_general(outcome.doubt.cause)
     match outcome:
         case Returned():

@@ -13,7 +13,7 @@ from grader.model.protocol import OUT_OF_MEMORY, OWN_FAULT
 from grader.run.budget import MOST_RECEIVED
 
 LONGEST_LINE = 4 * 2**20
-#: With less, a runner may have failed to write a case's file.
+#: With less free disk space than this, a runner may have failed to write a case's file.
 _LEAST_ROOM = 2**20
 
 
@@ -27,7 +27,10 @@ class ProcessStopped(Exception):
 
 
 class PastALimit(ProcessStopped):
-    """A limit that keeps the machine safe, and that right work could pass at home."""
+    """The process passed a limit that protects this machine.
+
+    Correct work might do the same at home, so the task is held.
+    """
 
     def __init__(self, reason: str) -> None:
         doubt = Hold("sandbox", f"It {reason}. Grading does not allow that.")
@@ -46,7 +49,7 @@ class Process(ABC):
         self.received = 0
 
     def receive(self) -> bytes:
-        """The next line, or ProcessStopped once the process breaks a limit or dies."""
+        """Return the next line, or raise ProcessStopped if the process breaks a limit or dies."""
         searched = 0
         while (end := self._unread.find(b"\n", searched)) < 0:
             searched = len(self._unread)
@@ -61,7 +64,7 @@ class Process(ABC):
 
     @abstractmethod
     def send(self, line: bytes) -> None:
-        """Never blocks, as the other side may have stopped reading."""
+        """Send a line without blocking, since the runner may have stopped reading."""
 
     @abstractmethod
     def allow(self, seconds: float) -> None:
@@ -77,7 +80,7 @@ class Process(ABC):
 
     @abstractmethod
     def require_room(self) -> None:
-        """Raise DiskFull if that may be why something failed."""
+        """Raise DiskFull if the disk is so full that this may be why something failed."""
 
     @abstractmethod
     def close(self) -> None:
@@ -92,9 +95,9 @@ class Launcher(Protocol):
         """Raise a GraderError now if no runner could start."""
 
     def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
-        """A fresh runner, in a fresh scratch folder that holds these files. See Program.command.
+        """Start a runner in a new scratch folder that holds these files.
 
-        `lean` says that it will need no library but NumPy.
+        `command` comes from `Program.command`. `lean` says that it will need no library but NumPy.
         """
 
 

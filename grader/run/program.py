@@ -12,7 +12,7 @@ from grader.model.protocol import Load, Loaded, Raised, Request
 
 
 class Program(Protocol):
-    #: In the conventions of this language.
+    #: The plan, in the conventions of this language.
     plan: Plan
     #: What the scratch folder holds.
     files: Mapping[str, bytes]
@@ -20,14 +20,14 @@ class Program(Protocol):
     loaded: Loaded | None
 
     def command(self) -> list[str]:
-        """The program that runs it. Empty for the grader's own Python."""
+        """The command that starts its runner. It is empty for the grader's own Python runner."""
 
     def for_retry(self, retry: Retry) -> "Program": ...
 
     def encode(self, request: Request) -> bytes: ...
 
     def restate(self, raised: Raised) -> Raised:
-        """An error as the student should read it."""
+        """Reword an error as the student should read it."""
 
 
 @dataclass

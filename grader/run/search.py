@@ -12,13 +12,13 @@ from grader.model.values import File, Items, size_of
 from grader.run.calling import call_trials
 from grader.run.session import Session
 
-#: For one task. A try is one call, and a heavy call counts as several.
+#: The most tries for one task. A try is one call, and a heavy call counts as several.
 MOST_TRIES = 2_400
 #: How many changes that make progress are each tried with a second.
 MOST_LEADS = 3
-#: A change that no count of steps can stop costs a process.
+#: The most processes that a search may lose, to changes that crash or that hang outside any step.
 MOST_STOPS = 3
-#: For the code as it was handed in. A change gets a few times what that took.
+#: The step limit for the code as it was handed in. A change gets a few times what that took.
 MOST_STEPS = 50_000
 _LEAST_STEPS, _STEPS_PER_NUMBER, _TIMES_THE_ORIGINAL = 1_000, 40, 4
 _STEPS_PER_TRY, _NUMBERS_PER_TRY, _TRIES_PER_FILE, _TRIES_PER_FIGURE = 300, 1_000, 6, 30
@@ -49,7 +49,10 @@ def is_right(task: PlannedTask, case: PlannedCase, outcome: Outcome) -> bool:
 
 
 class Search:
-    """It is given no hidden case, so what it finds tells nothing of one."""
+    """Searches for one or two edits with which a task passes all its public cases.
+
+    It is given no hidden case, so what it finds tells nothing of one.
+    """
 
     def __init__(self, session: Session, task: PlannedTask, run: TaskRun, spared: list[str]):
         assert not any(case.hidden for case in task.cases)
@@ -88,11 +91,12 @@ class Search:
         return []
 
     def _as_handed_in(self) -> _Standing:
+        """Run the unchanged code on every case, and set each step limit from what it took."""
         outcomes: list[Outcome] = []
         for at in range(len(self._task.cases)):
             most = self._steps[at] if self.stuck_at else MOST_STEPS
             outcomes += self._call([(Trial([], most), at)])
-            if isinstance(outcomes[-1], Stopped):  # So would most changes be.
+            if isinstance(outcomes[-1], Stopped):  # Most changes would be stopped as well.
                 raise _GiveUp
             if (steps := _trace(outcomes[-1]).steps) <= most:
                 self._steps[at] = max(self._steps[at], _TIMES_THE_ORIGINAL * steps)
@@ -103,7 +107,11 @@ class Search:
     def _steps_from(
         self, start: _Standing, until: float, must_finish: bool = False
     ) -> Iterator[_Standing]:
-        """Each further edit that makes progress. Most are ruled out by one failing case."""
+        """Yield each further edit that makes progress, until the count of tries passes `until`.
+
+        Each edit is first tried on one failing case, which rules most out. With `must_finish`, only
+        an edit that passes every case is yielded.
+        """
         at = start.failing[0]
         before = start.outcomes[at]
         options = self._survey(start.change, at).options[:MOST_OPTIONS]
@@ -135,7 +143,10 @@ class Search:
         start: _Standing,
         must_finish: bool,
     ) -> _Standing | None:
-        """None as soon as it breaks a case that passed. That case moves to the front of `order`."""
+        """Try a change on the other cases. Return None once it fails one that it must pass.
+
+        That case moves to the front of `order`, so that the next change is tried on it first.
+        """
         for cases in (order[:1], order[1:4], order[4:]):
             tried = self._call([(Trial(change, self._steps[at]), at) for at in cases])
             for at, outcome in zip(cases, tried, strict=True):
@@ -152,6 +163,7 @@ class Search:
         return [at for at, pair in pairs if not is_right(self._task, *pair)]
 
     def _survey(self, change: Change, at: int) -> Trace:
+        """Run one case with this change, to learn which further edits could alter the call."""
         trial = Trial(change, self._steps[at], surveys=True, spared=self._spared)
         return _trace(self._call([(trial, at)])[0])
 
@@ -171,6 +183,7 @@ class Search:
         return outcomes
 
     def _weight(self, case: PlannedCase, trace: Trace) -> int:
+        """How many tries a call counts as, by the work that it takes."""
         return (
             (size_of(case.args[self._task.pointwise_at or 0]) if self._run.pointwise else 1)
             + max(trace.steps, 0) // _STEPS_PER_TRY
@@ -191,13 +204,16 @@ def _trace(outcome: Outcome) -> Trace:
 
 
 def _gets_further(before: Outcome, after: Outcome) -> bool:
-    """It raised, and now it returns something, or at least runs on for longer."""
+    """Whether code that raised before now returns something, or at least runs for longer."""
     if not isinstance(before, Raised) or isinstance(after, Stopped):
         return False
     return isinstance(after, Returned) or _trace(after).steps > _trace(before).steps
 
 
 def _distinct(leads: list[_Standing]) -> list[_Standing]:
-    """Changes that fail on the same cases are most likely one change in several spellings."""
+    """Move to the back each change that fails on the same cases as an earlier one.
+
+    Such changes are most likely one change in several spellings.
+    """
     first = {tuple(lead.failing): lead for lead in reversed(leads)}
     return sorted(leads, key=lambda lead: first[tuple(lead.failing)] is not lead)

@@ -34,13 +34,14 @@ from grader.run.process import GraderFault, Launcher, Process, ProcessStopped
 from grader.run.program import Program
 
 START_SECONDS = 20
-#: For all of the top-level code, and then for the part of it that the tasks need.
+#: The limits for loading all top-level code, and for loading only what the tasks need.
 LOAD_SECONDS, NEEDED_SECONDS = 5, 15
-#: For one statement that the tasks may or may not need.
+#: The limit for one statement that the tasks may or may not need.
 EXPERIMENT_SECONDS = 2
-#: Such a task most likely hangs too. Its second try, with a stand-in, gets the whole limit.
+#: A task whose helper hung most likely hangs too, so it gets only this share of its limit. Its
+#: second try, with a stand-in, gets the whole limit.
 SHARE_AFTER_A_HUNG_HELPER = 0.1
-#: For a changed function that hangs where no step is counted, as inside a library.
+#: The limit for a changed function, which may hang where no step is counted, as inside a library.
 TRIAL_SECONDS = 0.5
 #: No runner nests values this deep, and the judge walks them by recursion.
 DEEPEST_VALUE = 8
@@ -55,7 +56,10 @@ _GARBLED = "wrote to the grader's own channel"
 
 
 class Session:
-    """Each process that it starts is fresh: it has seen the submission, and only later calls."""
+    """Runs calls on one submission, and starts a new runner whenever the last one has stopped.
+
+    A new runner knows nothing of the calls that were made before it.
+    """
 
     def __init__(
         self,
@@ -72,17 +76,19 @@ class Session:
         #: The seconds and bytes of this process that have been drawn from the budget.
         self._drawn = 0.0, 0
         self._hung: set[str] = set()
-        # Experiments would really run with the data at hand, and a live notebook has run its own.
+        # Skip the experiments if the data is here, since they would then run at full length, and in
+        # a live notebook, which has run them already.
         has_experiments = bool(self._data_file) or LIVE_NOTEBOOK in program.files
         self.loading = retry.first.loading if retry else Loading(only_needed=has_experiments)
         #: What the grader has to say about loading.
         self.remarks: list[Remark] = []
 
     def draw_on(self, budget: Budget) -> None:
-        """From now on."""
+        """Charge all later work to this budget, with each task's share starting from zero."""
         self._budget, self._shares = budget, Shares(budget)
 
     def load(self) -> Loaded | Stopped:
+        """Load the submission in a new runner, leaving more out each time that it is stopped."""
         self.close()
         while not (failure := self.loading.failure or self._shares.refusal(_LOADING)):
             process, place = self._start(), ""
@@ -108,7 +114,10 @@ class Session:
         return failure
 
     def call(self, calls: Sequence[Call]) -> dict[str, list[Outcome]]:
-        """Each task's outcomes in order. A stop is its task's last: the other tasks go on."""
+        """Make the calls, and return each task's outcomes in order.
+
+        A call that stops the runner is its task's last. The other tasks go on in a new runner.
+        """
         outcomes: dict[str, list[Outcome]] = {call.task: [] for call in calls}
         waiting = deque(calls)
         while waiting:
@@ -154,6 +163,7 @@ class Session:
         self._process.send(self._program.encode(request))
 
     def _draw(self, task: str) -> None:
+        """Charge this task for the time and bytes that the runner used since the last draw."""
         assert self._process
         (seconds, received), self._drawn = (
             self._drawn,
@@ -169,7 +179,11 @@ class Session:
         process.allow(self._budget.allowance(limit))
 
     def _learn_from(self, stop: Stopped, place: str) -> None:
-        """First give up the experiments, and then each statement that still gets stuck."""
+        """Decide what the next attempt at loading leaves out, now that this one was stopped.
+
+        The experiments go first, and then each statement that still gets stuck. If there is nothing
+        more to leave out, loading has failed.
+        """
         loading = self.loading
         if not loading.only_needed:
             loading.only_needed = True
@@ -202,6 +216,7 @@ class Session:
         return outcome
 
     def _reply_to(self, process: Process, call: Call) -> Returned | Raised:
+        """Wait for a call's reply, and answer the questions of its stand-ins meanwhile."""
         doubt = None
         while isinstance(reply := _receive(process), Ask):
             started = time.thread_time()

@@ -1,4 +1,4 @@
-"""Starting a runner's process. This imports little, so that it can come before all else."""
+"""Starting a runner's process. This module imports little, so that a runner can start early."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ RUNNER_ENVIRONMENT = {
 
 
 def python_command(module: str) -> list[str]:
-    """Runs `module.main()` from this very copy of the grader, whether installed or in a kit."""
+    """The command that runs `module.main()` from this copy of the grader, installed or in a kit."""
     home = str(Path(__file__).resolve().parents[2])
     code = (
         f"import sys; sys.path.insert(0, {home!r}); import {module} as m; del sys.path[0]; m.main()"

@@ -12,19 +12,20 @@ from collections.abc import Mapping
 from grader.run.process import GraderFault, Process, ProcessStopped, died, require_room, write_files
 from grader.run.spawn import Spawned, spawn_python
 
-#: Only the clock is portable, and it also counts imports and other programs' turns.
+#: Limits are measured by the wall clock, the only portable one. They are stretched by this factor,
+#: since that clock also counts imports and other programs' time.
 WALL_SECONDS_PER_CPU_SECOND = 3
 MOST_MEMORY = 768 * 2**20
 
 
 class UnconfinedLauncher:
     def __init__(self, spare: Spawned | None = None) -> None:
-        """`spare` was started early, and becomes the first runner."""
+        """`spare` is a process that was started early. It becomes the first Python runner."""
         self._spare = spare
         self._closed = threading.Event()
 
     def check(self) -> None:
-        """It needs only the Python that is running."""
+        """There is nothing to check, since a runner needs only the Python that is running."""
 
     def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
         if command:
@@ -35,7 +36,7 @@ class UnconfinedLauncher:
         return UnconfinedProcess(spawned, self._closed)
 
     def close(self) -> None:
-        """Makes every thread that waits for a runner give up, and end it."""
+        """Make every thread that waits for a runner give up, and so end that runner."""
         self._closed.set()
 
 
@@ -59,7 +60,7 @@ class UnconfinedProcess(Process):
         self._deadline = time.monotonic() + self._seconds
 
     def charge(self, seconds: float) -> None:
-        """The clock has counted it already."""
+        """Do nothing, since the wall clock has counted this time already."""
 
     def spent(self) -> float:
         return (time.monotonic() - self._started) / WALL_SECONDS_PER_CPU_SECOND

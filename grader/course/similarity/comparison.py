@@ -24,14 +24,14 @@ from grader.model.similarity import (
     SideBySide,
 )
 
-#: A task that adds less than this to a pair's score is alike only as any two students' are.
+#: A task that adds less than this to a pair's score is not shown: any two students share as much.
 _LEAST_SHOWN = 0.25
 _MOST_LINES, _LONGEST_LINE, _MOST_COMMENTS = 200, 300, 20
 
 
 class Entry(NamedTuple):
     author: Author
-    #: The same for submissions that may be alike. One without a team has its own id here.
+    #: Submissions of one team may be alike. A student without a team has their own id here.
     team: str
     profile: Profile
     #: Gives what the grader found, and the work. Only the pairs that stand out need them.
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 class Comparison:
     def __init__(self, entries: Sequence[Entry], starter: Starter) -> None:
-        """This class's entries come before those of earlier years."""
+        """Score the entries. Those of this year's class must come before those of earlier years."""
         self._entries, self._starter = [each for each in entries if each.profile.parts], starter
         self._read = lru_cache(32)(self._reading_of)
         compared = Counter(each.author.year for each in self._entries)
@@ -88,7 +88,10 @@ def _passed_over(entries: Sequence[Entry]) -> Iterator[PassedOver]:
 
 
 def _excerpts(task: Traced, others: Mapping[int, int]) -> list[Excerpt]:
-    """Each line has the count of the rarest shared part that it computes."""
+    """The task's source, in which each line that computes a shared part is marked.
+
+    The mark is the number of other students who have the rarest such part.
+    """
     marks: dict[tuple[Source, int], int] = {}
     for statement, count in {(task.parts[part], count) for part, count in others.items()}:
         for number in statement.line_numbers[:_MOST_LINES]:
@@ -111,7 +114,7 @@ def _excerpts(task: Traced, others: Mapping[int, int]) -> list[Excerpt]:
 
 
 def _docstring_lines(function: Syntax) -> range:
-    """They are the starter's, and often longer than the code."""
+    """The lines of a docstring. It is left out, as it is the starter's and is often long."""
     first = children(function.node.child_by_field_name("body"))[:1]
     if first and first[0].type == "expression_statement":
         first = children(first[0])[:1]

@@ -27,7 +27,7 @@ _MOST_PAGES = 100
 
 
 class _Earlier(Struct):
-    """The `--earlier` of earlier runs."""
+    """The folders that an earlier run was given with `--earlier`."""
 
     format: int
     folders: list[str]
@@ -40,7 +40,11 @@ class _Cache(Struct):
 
 
 class FolderComparison:
-    """`add` is safe to call from several threads. `version` changes with the lab and the grader."""
+    """Collects a class's submissions with `add`, and compares them in `finish`.
+
+    `add` is safe to call from several threads. `version` changes with the lab and the grader, and
+    so keeps old profiles from being used.
+    """
 
     def __init__(self, out: Path, lab: Lab, version: str, earlier: Sequence[Path]) -> None:
         self._shelves, self._findings = Shelves(out), out / FINDINGS
@@ -76,7 +80,8 @@ class FolderComparison:
         basis = _digest(missing, [(key, e.author, e.team) for key, e in self._entries.values()])
         if basis == self._cache.basis and self._is_whole():
             return
-        (self._folder / "profiles.msgpack").unlink(missing_ok=True)  # In case of a kill meanwhile.
+        # Remove the cache first, so that a run that is killed here is not taken for finished.
+        (self._folder / "profiles.msgpack").unlink(missing_ok=True)
         comparison = Comparison(entries, self._starter)
         comparison.findings.missing = missing
         self._write_pages(comparison, max(_MOST_PAGES, len(entries) // 10))
@@ -85,6 +90,7 @@ class FolderComparison:
         write_whole(self._folder / "profiles.msgpack", msgspec.msgpack.encode(cache))
 
     def _is_whole(self) -> bool:
+        """Whether the stored findings, and all the pages that they list, are still there."""
         if not (findings := self._shelves.findings()):
             return False
         pages = [path for path in self._folder.glob("pair-*") if path.stat().st_size]
@@ -101,7 +107,10 @@ class FolderComparison:
         self._entries[author.id] = key, Entry(author, team, profile, load)
 
     def _add_earlier_years(self) -> list[str]:
-        """Returns the folders that are gone. Nobody is paired with their old team's work."""
+        """Add the submissions of earlier years, and return the folders that no longer exist.
+
+        A returning student's old team counts as their present one, so the two are never paired.
+        """
         present = [entry for _, entry in self._entries.values()]
         teams = {
             text.casefold(): entry.team
@@ -123,7 +132,7 @@ class FolderComparison:
         return [str(folder) for folder in self._earlier if not (folder / "results").is_dir()]
 
     def _write_pages(self, comparison: Comparison, most: int) -> None:
-        """Where not all pairs can have one, those that link their groups together come first."""
+        """Write pages for up to `most` pairs, starting with those that link a group together."""
         findings = comparison.findings
         ranked = [
             (at >= len(group.authors) - 1, pair)
@@ -175,7 +184,7 @@ def _load(shelves: Shelves, student: str) -> tuple[Result, Work]:
 
 
 def _named(folders: list[Path]) -> Iterator[tuple[str, Path]]:
-    """Each under its own name, with as many of its parents' as it takes to tell them apart."""
+    """Name each folder by as many of its path's last parts as it takes to tell them apart."""
     length = 1
     while len({folder.parts[-length:] for folder in folders}) < len(folders):
         length += 1

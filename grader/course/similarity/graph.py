@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 Value = int
 _Place = TypeVar("_Place")
 
-#: For one task. One of the parzen lab takes a few hundred.
+#: The most values that tracing one task may ask for. A task of the parzen lab needs a few hundred.
 MOST_STEPS = 20_000
 #: A longer sum or product is not merged into the next, or repeated doubling would never end.
 _LONGEST_MERGED = 12
@@ -52,7 +52,7 @@ _SPELLINGS = """
     floor fix
 """
 _STANDARD = {name: names[0] for names in map(str.split, _SPELLINGS.split("\n")) for name in names}
-#: They only change a value's type or container.
+#: These functions only change a value's type or container, so they are ignored.
 _CASTS = frozenset(
     {"array", "asarray", "astype", "copy", "double", "float", "float64", "list", "tolist", "tuple"}
 )
@@ -81,7 +81,7 @@ class Graph(Generic[_Place]):
         self._known: dict[tuple[str, tuple[Value, ...]], Value] = {}
 
     def make(self, label: str, *operands: Value) -> Value:
-        """The value with exactly this label and these operands."""
+        """Find or add the value with exactly this label and these operands."""
         key = label, tuple(sorted(operands)) if label in UNORDERED else operands
         self._steps += 1
         if self._steps > MOST_STEPS:
@@ -98,7 +98,7 @@ class Graph(Generic[_Place]):
         return value
 
     def apply(self, name: str, *args: Value) -> Value:
-        """An operator or a library's function, in its one standard form."""
+        """Apply an operator or a library's function, and return the result in its standard form."""
         name = _STANDARD.get(name, name)
         if not args or name == "zeros":  # An empty array's size is spelled in too many ways.
             return self.make(name)
@@ -154,7 +154,10 @@ class Graph(Generic[_Place]):
         return self.make(name, *args)
 
     def stored(self, place: Value, value: Value) -> Value:
-        """An array, after one of its places is set. Filling a new one is a comprehension."""
+        """The value of an array after `value` is stored at `place`.
+
+        A loop that fills a new array gives the same value as a comprehension.
+        """
         whole, *indices = self.operands[place] or [place]
         is_new = self.labels[whole] in ("zeros", "matrix")
         labels = {self.labels[index] for index in indices}
@@ -171,6 +174,7 @@ class Graph(Generic[_Place]):
         return sorted(reached)
 
     def _merged(self, label: str, values: Iterable[Value]) -> list[Value]:
+        """Flatten the values that have this label, so that `(a + b) + c` has three operands."""
         merged: list[Value] = []
         for value in values:
             is_alike = self.labels[value] == label and len(self.operands[value]) <= _LONGEST_MERGED

@@ -85,7 +85,7 @@ class MatlabTracer(Tracer):
         return Exit.GOES_ON
 
     def value(self, node: Node | None) -> Value:
-        """A function with several outputs gives the first, unless more are asked for."""
+        """Trace an expression. A call with several outputs gives its first, as in MATLAB."""
         value = super().value(node)
         is_several = self.graph.labels[value] == "outputs" and self.graph.operands[value]
         return self.graph.operands[value][0] if is_several else value
@@ -146,7 +146,7 @@ class MatlabTracer(Tracer):
         return self.literal(_CONSTANTS[name]) if name in _CONSTANTS else self.graph.make(name)
 
     def _applied(self, value: Value, call: Node, name: str) -> Value:
-        """Round brackets call a function, and index anything else."""
+        """Trace `value(...)`, which calls a function and indexes anything else."""
         args = self.values(children(part(call, "arguments")))
         if value in self.closures or (name.isidentifier() and name not in self.variables):
             return self.call(value, args, {})

@@ -1,4 +1,4 @@
-"""A submission boiled down to numbers, without all that the starter gave it."""
+"""A submission reduced to numbers for comparison, leaving out what came from the starter."""
 
 import logging
 import re
@@ -17,7 +17,7 @@ from grader.reports.listings import sources_in
 
 #: A shorter comment, such as "compute the mean", is one that anyone might write.
 _FEWEST_WORDS = 5
-#: Each matches a string too, so that a sign in one is not taken for a comment's.
+#: These patterns match strings too, so that a comment sign inside a string is passed over.
 _COMMENT = {
     "python": re.compile(r"""#(.*)|".*?"|'.*?'"""),
     "matlab": re.compile(r"""%(.*)|".*?"|(?<![\w)\]}.'])'.*?'"""),
@@ -40,7 +40,7 @@ class Profile(Struct, array_like=True):
 
 @dataclass
 class Starter:
-    """What every student is given, and so is no evidence."""
+    """The code and text that every student is given, which are no evidence of copying."""
 
     #: Its files, in each version that was handed out. They may hold a start on the tasks.
     versions: list[Work] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Starter:
         return Reading(work, result.language, places, self.supplied)
 
     def profile_of(self, result: Result, work: Work) -> Profile:
-        """Never raises, since no grade may depend on it."""
+        """Profile a submission. A failure gives an empty profile, so that it affects no grade."""
         try:
             return self.profile(self.read(result, work), wrong_answers_in(result))
         except Exception as error:
@@ -84,7 +84,7 @@ class Starter:
         return Profile(reading.language, parts, oddities, reading.passed_over)
 
     def own_comments(self, reading: Reading) -> dict[int, str]:
-        """Those in the traced functions that are the student's own, by their numbers."""
+        """The comments that the student wrote in the traced functions, by their hashes."""
         found = {}
         for function in {each: None for task in reading.tasks.values() for each in task.functions}:
             text = "\n".join(function.lines)
@@ -110,7 +110,7 @@ class Starter:
 
 
 def wrong_answers_in(result: Result) -> dict[int, str]:
-    """The task of each wrong answer that no known mistake explains, by the answer's number."""
+    """Map the hash of each wrong answer that no known mistake explains to its task's id."""
     return {
         number_of(f"{task.id} {task.fingerprint}"): task.id
         for task in result.tasks

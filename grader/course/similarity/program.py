@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from grader.course.similarity.graph import TooLarge
 
-#: Of the processor, for one submission. A lab's takes a few thousandths of this.
+#: The CPU time allowed for one submission. A usual one takes a few thousandths of this.
 MOST_SECONDS = 1
 _STEPS_BETWEEN_CHECKS = 32
 
@@ -77,7 +77,7 @@ class Program:
         self.definitions.setdefault(name, []).append(definition)
 
     def find(self, name: str, near: Source | None = None) -> Syntax | None:
-        """The last of that name: in the same source if it has one, or else in a graded one."""
+        """The last definition of a name, preferring the source `near` and then a graded source."""
         if not (found := self.definitions.get(name)):
             return None
         return max(reversed(found), key=lambda each: (each.source is near, each.source.is_graded))
@@ -87,7 +87,7 @@ class Program:
         return next((each for each in found if each.source is not importer), None)
 
     def is_late(self) -> bool:
-        # The thread's own clock is slow to read, and cannot be ahead of the wall's.
+        # The CPU clock is slow to read and never ahead of the wall clock, so that is read first.
         return time.monotonic() > self._soonest and time.thread_time() > self.deadline
 
     def step(self) -> None:
@@ -97,5 +97,5 @@ class Program:
 
 
 def children(node: Node | None) -> list[Node]:
-    """Without punctuation and comments."""
+    """A node's children, without punctuation and comments."""
     return [each for each in node.named_children if not each.is_extra] if node else []

@@ -17,7 +17,7 @@ _CHUNK = 4096
 #: The grammar's own code crashes on blocks that are nested some 500 deep. Python allows 100.
 _MOST_INDENTS = 200
 _INDENT = re.compile(rb"^(?:[ \t\f]|\\\n)++", re.MULTILINE)
-#: It knows no magics, and trips over a comment at the margin inside brackets.
+#: The grammar knows no magics, and trips over a comment at the margin inside brackets.
 _MAGIC_OR_COMMENT = re.compile(rb"^[ \t]*+(?:%%?[a-z]|![^=]|#).*", re.MULTILINE)
 _DEFINITION = re.compile(rb"^(?:def|class) ", re.MULTILINE)
 _PUBLIC = re.compile(r"\.(?:__\w+__|[^_]\w*)")
@@ -59,7 +59,10 @@ def _parsed(program: Program, code: bytes, start: int, end: int) -> Node:
 
 
 def _read_block(program: Program, block: Node, source: Source, owner: Node | None = None) -> None:
-    """`owner` is the class that it is in. Its members are listed with a dot before their names."""
+    """Add a block's definitions and imports to the program.
+
+    `owner` is the class that holds the block. Its members get a dot before their names.
+    """
     prefix = "." if owner else ""
     for node in block.named_children:
         kind, get = node.type, node.child_by_field_name
@@ -249,7 +252,8 @@ class PythonTracer(Tracer):
 
     def _defined(self, definition: Syntax) -> Value:
         if definition.node not in self._meanings:
-            self._meanings[definition.node] = self.graph.make("None")  # It may refer to itself.
+            # This placeholder ends the recursion if the definition refers to itself.
+            self._meanings[definition.node] = self.graph.make("None")
             self._meanings[definition.node] = self._meaning(definition)
         return self._meanings[definition.node]
 
@@ -269,7 +273,7 @@ class PythonTracer(Tracer):
         return constant
 
     def _member(self, owner: Value, name: str) -> Value | None:
-        """None for one of a computed value, such as an array's method."""
+        """The value of `owner.name`, or None if the owner is a computed value such as an array."""
         if owner == self._own:
             if f".{name}" in self.variables:
                 return self.variables[f".{name}"]
@@ -331,7 +335,10 @@ class PythonTracer(Tracer):
         return result
 
     def _changed(self, how: str, args: list[Value]) -> Value:
-        """Appending to an empty list in a loop is a comprehension."""
+        """The value of an object after a call changes it in place.
+
+        Appending to an empty list gives the same value as a comprehension.
+        """
         if how == "append" and args[0] == self.graph.make("list"):
             return self.graph.make("each of", *args[1:])
         return self.graph.make(how, *args)

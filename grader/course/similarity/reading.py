@@ -35,9 +35,10 @@ class Traced(NamedTuple):
 
 
 class Reading:
-    """`places` says where each task's function is, if that is known.
+    """The traced tasks of one submission.
 
-    Calls of other tasks, and of the functions that the lab has `supplied`, are not followed.
+    `places` says where each task's function is, if that is known. Calls of other tasks, and of the
+    functions that the lab has `supplied`, are not followed.
     """
 
     def __init__(
@@ -70,7 +71,7 @@ class Reading:
         self.passed_over |= dict.fromkeys(sorted(too_large - set(origins.values())), _TOO_LARGE)
 
     def _read(self, work: Work, graded: set[str]) -> set[str]:
-        """Returns the sources that were too large. Those that were graded are read first."""
+        """Parse the sources, the graded ones first, and return those that were too large."""
         room, too_large = MOST_CHARACTERS, set()
         for origin, text in sorted(sources_in(work), key=lambda source: source[0] not in graded):
             if origin.lower().endswith(".m") != (self.language == "matlab"):
@@ -86,7 +87,7 @@ class Reading:
         return too_large
 
     def _function(self, task: str, place: str) -> Syntax | None:
-        """The one that was graded, whatever its name, or else one with the task's name."""
+        """The function that was graded, whatever its name, or else one with the task's name."""
         named = self._program.definitions.get(task, ())
         found = next((each for each in named if _place_of(each) == place), None)
         if place and not found:
@@ -109,6 +110,7 @@ def number_of(text: str) -> int:
 
 
 def _traced(tracer: Tracer) -> Traced:
+    """Trace a task, and hash each value with its operands, from one to DEPTH steps back."""
     results, graph = tracer.results(), tracer.graph
     # For each value: the number of its label alone, then with one more step back each time.
     numbers: dict[Value, tuple[int, ...]] = {}

@@ -13,11 +13,11 @@ from scipy.sparse import csr_array
 
 from grader.course.similarity.profile import Profile
 
-#: What more students than this share is common knowledge, however large the class is.
+#: A part that more students than this share is common knowledge, however large the class is.
 MOST_SHARING = 30
 #: A part that a third student has too counts 2 ** -0.75 of one that only two have, and so on.
 _FALL = 0.75
-#: In a smaller class than this, that few have a part says less about how rare it is.
+#: In a class smaller than this, a part may look rare by chance, so it counts for less.
 _TELLING_CLASS = 20
 #: Honest students converge on a task with fewer parts than this, so it counts for less.
 _TELLING_PARTS = 60
@@ -29,7 +29,7 @@ _ODDITY = 1
 #: class. That is measured as the median score of a student with their fourth nearest classmate.
 LEAST_SCORE = 7
 _CHANCE_RANK, _TIMES_CHANCE = 4, 4
-#: Unless one task gives the first of these, the other tasks must add the second.
+#: A listed pair needs the first amount from its best task, or the second from its other tasks.
 _ENOUGH_ALONE, _FROM_OTHER_TASKS = 12, 2
 _ROWS_AT_ONCE = 256
 
@@ -39,7 +39,7 @@ Amounts = NDArray[np.float32]
 
 
 class Scored(NamedTuple):
-    """Two submissions, by their rows."""
+    """The score of two submissions, which are given by their rows."""
 
     first: int
     second: int
@@ -52,9 +52,9 @@ class _Sharing:
     """Who has which numbers. Each number has a weight, which falls as more students have it."""
 
     def __init__(self, held: dict[int, tuple[Numbers, Amounts]], voices: Amounts) -> None:
-        """`held` is by row: a submission's numbers, and how much each counts for it.
+        """Weigh the numbers. `held` gives each row's numbers, and how much each counts for it.
 
-        `voices` is by row too, and is below 1 for the members of a team.
+        `voices` says how much of a student each row counts as. The members of a team add up to 1.
         """
         sizes = np.zeros(len(voices), np.intp)
         sizes[list(held)] = [len(numbers) for numbers, _ in held.values()]
@@ -73,7 +73,11 @@ class _Sharing:
         self._rare, self._counts = distinct[is_rare], counts[is_rare]
 
     def with_everyone(self, rows: Rows) -> tuple[Rows, Rows, Amounts]:
-        """For each pair that shares any: a place in `rows`, the other's row, and the weight."""
+        """Find the pairs of one of `rows` and any submission that share a number.
+
+        The three arrays give the index into `rows`, the other's row, and the weight that they
+        share.
+        """
         shared = (self.matrix[rows] @ self._transposed).tocoo()
         return shared.row, shared.col, shared.data
 
@@ -83,9 +87,9 @@ class _Sharing:
     def evidence(self, firsts: Rows, seconds: Rows, shared: Amounts) -> Amounts:
         """What a task adds to these pairs' scores."""
         match = shared / np.sqrt(self.totals[firsts] * self.totals[seconds] + 1e-12)
-        closeness = 0.4 * match + 0.6 * match**10  # Much more for a match of nearly all.
+        closeness = 0.4 * match + 0.6 * match**10  # A nearly complete match counts far more.
         length = np.minimum(self.sizes[firsts], self.sizes[seconds]) / _TELLING_PARTS
-        # With the root, matches in several tasks say more than as much in one.
+        # The square root makes matches in several tasks count more than as much in one task.
         return np.asarray(np.sqrt(shared) * closeness * np.minimum(length, 1), np.float32)
 
     def others_with(self, numbers: set[int]) -> dict[int, int]:
@@ -115,7 +119,7 @@ class Scores:
         self._oddities = _Sharing(oddities, voices)
 
     def with_everyone(self, rows: Rows) -> Amounts:
-        """These submissions' scores with all. Oddities can at most double what the code gives."""
+        """Score these rows against all rows. Oddities can at most double what the code gives."""
         code, oddities = np.zeros((2, len(rows), len(self._profiles)), np.float32)
         for task in self._tasks.values():
             at, others, shared = task.with_everyone(rows)
@@ -126,7 +130,10 @@ class Scores:
         return np.asarray(code + np.minimum(code, oddities))
 
     def standing_out(self, present: int) -> list[Scored]:
-        """The most alike first. Those from row `present` on are not compared with each other."""
+        """The pairs to list, with the most alike first.
+
+        The rows from `present` on are from earlier years, and are not compared with each other.
+        """
         found, by_chance = [], []
         for start in range(0, present, _ROWS_AT_ONCE):
             rows = np.arange(start, min(start + _ROWS_AT_ONCE, present))
@@ -158,7 +165,10 @@ class Scores:
 
 
 def _rarity(having: NDArray[Any], students: float) -> Amounts:
-    """1 for a part that only two students have, in a class that is large enough to tell."""
+    """Weigh each part by how few students have it.
+
+    The weight is 1 for a part that only two have, in a class that is large enough to tell.
+    """
     others = np.maximum(having - 2, 0)
     lacking = 1 - others / (students + 2)
     weights = lacking**2 / (others + 1) ** _FALL * min(students / _TELLING_CLASS, 1)
@@ -166,7 +176,10 @@ def _rarity(having: NDArray[Any], students: float) -> Amounts:
 
 
 def _parts_in(profile: Profile) -> Iterator[tuple[str, Numbers, Amounts]]:
-    """A part that is in several tasks, as a habit or a helper is, counts once in all."""
+    """Yield each task with its parts and their shares.
+
+    A part that is in several tasks, as a habit or a helper is, is split so that it counts once.
+    """
     tasks = {task: np.frombuffer(parts, np.int64) for task, parts in profile.parts.items()}
     everything = np.sort(np.concatenate([np.empty(0, np.int64), *tasks.values()]))
     for task, numbers in tasks.items():
@@ -175,6 +188,9 @@ def _parts_in(profile: Profile) -> Iterator[tuple[str, Numbers, Amounts]]:
 
 
 def _is_broad(pair: Scored) -> bool:
-    """Honest students do now and then write one function alike."""
+    """Whether a pair matches in several tasks, or very strongly in one.
+
+    A single match is not enough, since honest students now and then write one function alike.
+    """
     *others, best = sorted(pair.by_task.values())
     return best >= _ENOUGH_ALONE or sum(others) >= _FROM_OTHER_TASKS

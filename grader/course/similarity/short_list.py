@@ -12,7 +12,10 @@ _OWNER = "alike"
 
 
 def short_list(findings: Findings, marks: Marks) -> ShortList:
-    """A pair stays dismissed whatever the two hand in later. One who joins them is listed anew."""
+    """Group the pairs, with those that staff have dismissed set apart.
+
+    A pair stays dismissed whatever the two hand in later, but a pair with a new student is listed.
+    """
     dismissals = [set(each.ref.split()) for each in marks.of(group=_OWNER).values()]
     standing: list[Pair] = []
     dismissed: list[Pair] = []
@@ -35,7 +38,10 @@ def dismissals_of(group: Group, marks: Marks) -> list[Decision]:
 
 
 def groups_of(pairs: list[Pair]) -> list[Group]:
-    """In the order of their best pairs. In each, the pairs that link it together come first."""
+    """Join the pairs that share a student into groups, in the order of their best pairs.
+
+    Within a group, the pairs that link it together come first.
+    """
     members: dict[Author, list[Author]] = {}
     linking = set()
     for pair in pairs:

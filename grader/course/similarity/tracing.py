@@ -25,7 +25,7 @@ Variables = dict[str, Value]
 
 class Closure(NamedTuple):
     function: Syntax
-    #: Those around it, where it is nested in another.
+    #: The variables of the enclosing function, if it is nested in one.
     variables: Variables
     #: The object that a method is called on.
     bound: tuple[Value, ...] = ()
@@ -46,7 +46,10 @@ class Exit(Enum):
 
 
 class Tracer(ABC):
-    """For one task. Calls of `closed` functions, which are other tasks, are not followed."""
+    """Traces one task into a graph. Calls of `closed` functions are not followed.
+
+    Those are the other tasks, and the functions that the lab supplies.
+    """
 
     def __init__(self, program: Program, closed: Mapping[Node, str], task: Syntax) -> None:
         self.program, self.task, self.graph = program, task, Graph(task)
@@ -70,15 +73,15 @@ class Tracer(ABC):
 
     @abstractmethod
     def statement(self, node: Node) -> Exit:
-        """Any statement but an `if`."""
+        """Trace any statement but an `if`, and say how it ends."""
 
     @abstractmethod
     def branches(self, node: Node) -> list[Branch]:
-        """Those of an `if`."""
+        """The branches of an `if` statement, in order."""
 
     @abstractmethod
     def parameters(self, function: Syntax) -> list[tuple[str, Node | None]]:
-        """Each with its default."""
+        """The name of each parameter, with the expression for its default if it has one."""
 
     @abstractmethod
     def returned(self, function: Node) -> Value:
@@ -113,23 +116,28 @@ class Tracer(ABC):
             return self.graph.make(number)
 
     def string(self, quoted: str) -> Value:
-        """A word may be a key or an option. Longer text is a caption, which is free to change."""
+        """The value of a string.
+
+        A single word may be a key or an option, so it is kept. Longer texts all get the same value,
+        since a caption is easy to change.
+        """
         word = quoted.strip("'\"")
         return self.graph.make(f"'{word}'" if " " not in word else "text")
 
     def in_header(self, node: Node | None) -> Value:
-        """A condition or a loop's range. Its line is marked without the lines of its body."""
+        """Trace a condition or a loop's range, so that a match marks its line and not the body."""
         if node:
             self.graph.here = Syntax(node, self.source)
         return self.value(node)
 
     def give_back(self, value: Value) -> Exit:
+        """Trace a `return`, merging its value with any that the function has returned before."""
         earlier = self.variables.get(RESULT)
         self.variables[RESULT] = value if earlier is None else self.graph.make("or", earlier, value)
         return Exit.JUMPS
 
     def element_of(self, values: Value) -> Value:
-        """A loop over elements looks the same as one over their indices."""
+        """The value of a loop's variable. A loop over elements looks like one over indices."""
         graph = self.graph
         label, inner = graph.labels[values], graph.operands[values]
         if label == "range" and inner:
@@ -143,7 +151,7 @@ class Tracer(ABC):
         return graph.apply("index", values, position)
 
     def repeat_while(self, condition: Node | None, body: Sequence[Node]) -> None:
-        """`while i < n` counts as a `for` loop."""
+        """Trace a `while` loop. One of the form `while i < n` comes out as a `for` loop does."""
         sides = children(condition)
         is_count = condition and len(sides) == 2 and condition.children[1].type in ("<", "<=")
         if is_count and (start := self.variables.get(name := self.text_of(sides[0]))) is not None:
@@ -176,7 +184,10 @@ class Tracer(ABC):
         return graph.apply(name, *args)
 
     def note_effect(self, value: Value) -> None:
-        """It counts by its data alone, since colours, sizes and captions are free to change."""
+        """Record a call that is made for its effect, such as drawing, unless it only prints.
+
+        Only its data is kept, since colours, sizes and captions are easy to change.
+        """
         graph = self.graph
         if (label := graph.labels[value]) not in _ONLY_TALK:
             data = (
@@ -187,6 +198,7 @@ class Tracer(ABC):
             self.effects.append(graph.make(label, *data))
 
     def on_any_arguments(self, closure: Closure) -> Value:
+        """Trace a function with placeholders for its arguments, and return its result."""
         count = len(self.parameters(closure.function)) - len(closure.bound)
         return self.follow(closure, [self.graph.make(f"argument {n}") for n in range(count)], {})[0]
 

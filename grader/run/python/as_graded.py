@@ -1,4 +1,4 @@
-"""Giving student code what grading gives it: the lab's data file, and at home nothing more."""
+"""Making student code see what it will see when graded: the lab's data, and nothing extra."""
 
 import builtins
 import contextlib
@@ -20,7 +20,11 @@ _REFUSED_EVENTS = {"os.fork", "os.system", "socket.__new__", "subprocess.Popen"}
 
 
 def supply_data(file: Path) -> None:
-    """A path to the lab's data file leads to this copy, wherever the student kept theirs."""
+    """Redirect any path with the name of the lab's data file to this copy of it.
+
+    The student may have kept theirs anywhere. A file that exists inside the submission is left
+    alone.
+    """
     real_stat = os.stat
 
     def is_elsewhere(path: Any) -> bool:
@@ -44,7 +48,10 @@ def supply_data(file: Path) -> None:
 
 
 class Rehearsal:
-    """For the self-check: it withholds from student code what their machine has and ours lacks."""
+    """Makes a self-check fail where grading would, by withholding what grading lacks.
+
+    That covers packages, files outside the submission, other processes and the network.
+    """
 
     def __init__(self, grading: Platform, root: Path) -> None:
         self._grading, self._root = grading, root
@@ -55,10 +62,11 @@ class Rehearsal:
         sys.addaudithook(self._audit)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        """Refuse an import by student code of a module that grading does not have."""
         if "." in name or name in self._modules:
             return
         importer = next(file for file in _callers() if not file.startswith(("<frozen", __file__)))
-        # The last finder knows more ways to the student's own files, and fails if they are none.
+        # The last finder is OwnModules, which knows more ways to the student's own files.
         if importer in sources.origins and not sys.meta_path[-1].find_spec(name, None):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
@@ -87,13 +95,13 @@ def _callers() -> Iterator[str]:
 
 
 def _is_students_call() -> bool:
-    """What a library does while it is imported is its own affair."""
+    """Whether student code caused this call, and not a library that is being imported."""
     callers = (file for file in _callers() if file in sources.origins or "importlib" in file)
     return next(callers, "") in sources.origins
 
 
 def _is_spelled_out(path: Any) -> bool:
-    """Libraries open files of their own, such as fonts. The student's code does not name those."""
+    """Whether the student's code names this file, unlike one that a library opens for itself."""
     stem = _last_part(path).partition(".")[0]
     lines = (line for origin in sources.origins for line in linecache.cache[origin][2])  # type: ignore[misc]
     is_installed = any(Path(path).is_relative_to(each) for each in (sys.prefix, sys.base_prefix))

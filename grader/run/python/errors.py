@@ -313,7 +313,7 @@ def _all_statements() -> Iterator[sources.Statement]:
 
 
 def _missing_package(name: str) -> _Doubt | None:
-    """None if the name is a slip for a library that everyone has.
+    """A doubt about a missing package, or None if its name is a slip for a common library.
 
     A similar name does not show that, since `maths` may be a helper that was not handed in. The
     library must also have everything that the code takes from the missing module.

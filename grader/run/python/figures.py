@@ -29,13 +29,19 @@ MOST_POINTS, MOST_ROWS = 5_000, 48
 
 
 class Recorder:
+    """Notes which Axes a call draws on, so that its figures can be read afterwards."""
+
     def __init__(self) -> None:
         #: Each Axes made, cleared or drawn on during the call. None while no figure is wanted.
         self._axes: dict[Any, None] | None = None
         self._wiped: list[Panel] = []
 
     def attach(self, matplotlib_axes: ModuleType) -> None:
-        """Every Axes is cleared when it is made, and that is also how its content gets lost."""
+        """Patch Matplotlib to report each Axes that is cleared or drawn on.
+
+        A new Axes is cleared too, which is how it is noticed. What an Axes holds is saved before it
+        is cleared.
+        """
         base = matplotlib_axes._base._AxesBase
         clear, adopt = base.clear, base._set_artist_props
 
@@ -48,7 +54,7 @@ class Recorder:
             clear(axes)
 
         def noted_adopt(axes: Any, artist: Any) -> None:
-            """An Axes from before the call counts too, but not what was already on it."""
+            """Start recording an Axes from before the call, and drop what was already on it."""
             is_built = hasattr(axes, "containers")
             if self._axes is not None and axes not in self._axes and is_built:
                 self._axes[axes] = None
@@ -158,7 +164,7 @@ def _line(line: Any) -> Iterator[tuple[TraceStyle, Floats]]:
 
 
 def _scattered(scatter: Any) -> Iterator[Floats]:
-    """All the points, and again any one that differs from the rest in colour or size."""
+    """Yield all the points, and then any single one that differs in colour or size."""
     points = _floats(scatter.get_offsets())
     yield points
     for looks in (scatter.get_sizes(), scatter.get_facecolor(), scatter.get_array()):
@@ -177,7 +183,7 @@ def _coloured_points(scatter: Any) -> Iterator[Field]:
 
 
 def _points_in_space(artist: Any) -> Floats | None:
-    """The distinct corners of a surface or a wireframe, which Matplotlib keeps to itself."""
+    """The distinct corners of a 3-D surface or wireframe, read from private attributes."""
     if (faces := getattr(artist, "_faces", None)) is not None:
         corners = _floats(faces)
         corners = corners[~np.broadcast_to(artist._invalid_vertices, corners.shape[:2])]
@@ -236,7 +242,7 @@ def _contours(contours: Any) -> Contours:
 
 
 def _evenly(count: int, most: int) -> Any:
-    """An index that keeps the first and the last of `count` things, and `most` in all."""
+    """An index that picks up to `most` of `count` things evenly, with the first and the last."""
     return slice(None) if count <= most else np.linspace(0, count - 1, most).round().astype(int)
 
 

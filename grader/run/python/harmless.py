@@ -22,7 +22,9 @@ class Harmless:
 
     @contextlib.contextmanager
     def only(self) -> Iterator[None]:
-        if not self._is_installed:  # Late, as a hook slows a process and cannot be taken out.
+        """Within this block, refuse to write outside the scratch folder or to act on the system."""
+        # The hook is added on first use, since it slows the process and cannot be removed.
+        if not self._is_installed:
             sys.addaudithook(self._refuse)
         self._is_installed = self._is_on = True
         try:

@@ -16,7 +16,7 @@ from grader.run.python import sources
 
 #: The grader's own packages, which a folder of the student's would otherwise lose to.
 _OURS = ("assignments", "grader", "reference", "templates")
-#: They only teach Python to import notebooks, which it can here.
+#: These packages only let Python import notebooks. That works here anyway, so they are left empty.
 _NOTEBOOK_IMPORTERS = ("import_ipynb", "nbimporter")
 _NOTEBOOK_PACKAGES = ("ipynb", "ipynb.fs", "ipynb.fs.defs", "ipynb.fs.full")
 #: What a browser or an LMS adds to a second file of one name.
@@ -24,12 +24,12 @@ _COPY_NUMBER = re.compile(r"(?: ?\(\d+\)|-\d+)$")
 
 
 class OwnModules:
-    """Once installed, the student's other files load statement by statement too."""
+    """Import hooks that find the student's other files and load them statement by statement."""
 
     def __init__(
         self, root: Path, run_file: Callable[[Path, dict[str, Any]], None], first: str
     ) -> None:
-        """`first` is imported in place of a file of which it is a numbered copy."""
+        """If `first` is a numbered copy, such as `helpers (1).py`, it is run for the original."""
         self._root = root
 
         class Loader(importlib.machinery.SourceFileLoader):
@@ -45,7 +45,7 @@ class OwnModules:
         sys.modules.update({name: ModuleType(name) for name in _NOTEBOOK_IMPORTERS})
 
     def enter(self, main: Path) -> None:
-        """Put the files beside `main` first, also before what this process has imported already."""
+        """Make imports find the files beside `main` first, even over modules already imported."""
         folders = [main.parent, self._root]
         sys.path[:0] = map(str, folders)
         for path in (path for folder in folders for path in folder.iterdir() if path != main):
@@ -56,7 +56,7 @@ class OwnModules:
                 package.__path__ = [str(path)]
 
     def file_for(self, path: str) -> Path:
-        """For `%run`, whose path may lead through the student's own folders."""
+        """Find the file that `%run` names. Its path may hold folders that exist only at home."""
         name = re.split(r"[/\\]", path)[-1]
         named = [file for file in self._files() if name in (file.name, file.stem)]
         if not named:
@@ -64,7 +64,10 @@ class OwnModules:
         return min(named, key=lambda file: (file != Path(path).absolute(), file.suffix != ".py"))
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        """The last finder of all, for what the student's editor or folders made findable."""
+        """Find a student's module by its name in any folder, once all other finders have failed.
+
+        At home, their editor or the layout of their folders may have made it importable.
+        """
         parent, _, last = name.rpartition(".")
         is_inside = any(Path(folder).is_relative_to(self._root) for folder in path or ())
         if (parent and not is_inside) or not re.search(rf"\b{re.escape(last)}\b", _all_code()):
@@ -91,13 +94,16 @@ class OwnModules:
 
 
 def original_of(name: str) -> str:
-    """`helpers.py` for `helpers (1).py`."""
+    """A file's name without its copy number: `helpers.py` for `helpers (1).py`."""
     stem, suffix = os.path.splitext(name)
     return _COPY_NUMBER.sub("", stem) + suffix
 
 
 def _forget(name: str, keeping: Path) -> None:
-    """Python's built-in modules win at home too."""
+    """Drop an imported module so that the student's file of that name can replace it.
+
+    Modules from the folder `keeping` stay, and so do built-in ones, which win at home too.
+    """
     file = getattr(sys.modules.get(name), "__file__", None)
     if name not in (*sys.builtin_module_names, "__main__") and not (
         file and Path(file).is_relative_to(keeping)
@@ -110,7 +116,10 @@ def _all_code() -> str:
 
 
 def _leads_to(package: str, modules: Iterable[str]) -> bool:
-    """As `from src.helpers import ...` does, in a submission that lay in src/ and was unwrapped."""
+    """Whether the code imports one of these modules through `package`.
+
+    `from src.helpers import ...` does so in a submission whose folder src/ was unwrapped.
+    """
     imports = rf"\b(?:from|import) +{re.escape(package)}(?:\.| +import +)([\w.]+)"
     inside = {part for rest in re.findall(imports, _all_code()) for part in rest.split(".")}
     return not inside.isdisjoint(modules)

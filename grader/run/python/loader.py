@@ -32,7 +32,7 @@ _STUCK = "It needs a top-level statement that could not be run within the limits
 
 
 class LeftOut(NamedTuple):
-    """Why a statement did not run to its end. That may lie in an earlier one."""
+    """Why a statement did not run to its end. The cause may be an earlier statement."""
 
     remark: Remark | None
     doubt: Hold | None
@@ -51,7 +51,7 @@ class Loader:
         self.broken: dict[tuple[int, str], Broken] = {}
         self.drawing = PostponedDrawing()
         self._statements: dict[Path, list[Statement]] = {}
-        #: Told of each statement before it runs.
+        #: Called before each statement that could hang.
         self.announce = announce
         #: The doubt about the last error that student code caught itself.
         self.caught: Hold | None = None
@@ -92,7 +92,7 @@ class Loader:
             if self._is_wanted(statement, namespace):
                 self._run(statement, namespace)
                 self._note_functions(statement, namespace, functions)
-        # Scripts reuse names: `classification_error = classification_error(...)`.
+        # Restore a function that a script replaced with its result, as in `error = error(...)`.
         for name, function in functions.items():
             if name in namespace and not callable(namespace[name]):
                 namespace[name] = function
@@ -106,7 +106,10 @@ class Loader:
         return self._definitions.get(id(function), (None, None))[1]
 
     def cause_of(self, failure: Failure) -> LeftOut:
-        """The statement that should have defined what it misses, or else its own doubt."""
+        """Blame a failure on the left-out statement that should have defined the missing name.
+
+        If there is no such statement, return only the failure's own doubt.
+        """
         if name := failure.undefined:
             for statement, left_out in reversed(self._left_out.items()):
                 if name in bound_by(statement):
@@ -117,9 +120,12 @@ class Loader:
         return LeftOut(None, failure.doubt())
 
     def doubt_behind(self, name: str) -> Hold | None:
-        """For a function that may go wrong quietly, without a value that was to be loaded."""
+        """The doubt about a left-out statement that sets a value which this function needs.
+
+        Without that value, the function may give a wrong result and raise no error.
+        """
         for statement, (remark, doubt) in self._left_out.items():
-            # Without an import or a function it raises, and `cause_of` is the more exact.
+            # A missing import or function raises an error, which `cause_of` traces more exactly.
             is_loud = isinstance(statement.node, syntax.IMPORTS + syntax.DEFINITIONS)
             is_quiet = statement.node and remark and not is_loud
             if doubt and is_quiet and self._needs.is_behind(statement, name):
@@ -175,7 +181,8 @@ class Loader:
             )
         if syntax.shows_figure(node) and all(said.text != _NO_WINDOW for said in self.remarks):
             self._remark(Remark(_NO_WINDOW, place))
-        flags = __future__.annotations.compiler_flag  # Python 3.14 does not evaluate them either.
+        # Annotations are not evaluated, as in Python 3.14.
+        flags = __future__.annotations.compiler_flag
         self.caught = None
         try:
             module = ast.Module([self.drawing.rewritten(node, namespace)], [])
@@ -196,7 +203,10 @@ class Loader:
             self.caught = self.cause_of(Failure(error, self.root)).doubt or self.caught
 
     def _note_functions(self, statement: Statement, namespace: Namespace, last: Namespace) -> None:
-        """`last` has the function that each task's name had before."""
+        """Record which statement defined each task's function, now that `statement` has run.
+
+        `last` has the function that each task's name had before, and is updated.
+        """
         is_import = isinstance(statement.node, syntax.IMPORTS)
         for name in self._task_names:
             function = namespace.get(name)
@@ -204,7 +214,8 @@ class Loader:
                 continue
             defined = statement if name in statement.names else None
             if not (is_import or isinstance(statement.node, syntax.DEFINITIONS)):
-                defined = self.definition_of(last.get(name)) or defined  # It is wrapped, at most.
+                # An assignment at most wraps the earlier function, so that keeps its place.
+                defined = self.definition_of(last.get(name)) or defined
             if self._definitions.setdefault(id(function), (function, defined))[1]:
                 self.broken.pop((id(namespace), name), None)
                 last[name] = function
@@ -230,7 +241,7 @@ class Loader:
             self.remarks.append(remark)
 
     def _add_notebook_builtins(self, namespace: Namespace) -> None:
-        """Modules get them too, as many are exported notebooks."""
+        """Add `get_ipython` and `display`. Modules get them too, as many are exported notebooks."""
 
         def run_file(name: str) -> None:
             self.run_file(self._own_modules.file_for(name), namespace)
@@ -244,7 +255,7 @@ def _left_out(headline: str, place: str) -> Remark:
 
 
 def _imports_all(node: ast.AST | None) -> bool:
-    """Whether any name could have come from it."""
+    """Whether it is `import *` or `%run`, either of which could define any name."""
     magic = magics.magic_call(node)
     is_star = isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
     return is_star or (magic is not None and magic[0] == "run")

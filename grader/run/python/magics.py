@@ -43,7 +43,7 @@ def to_python(cell: str) -> str:
 
 
 def from_colab(module: str) -> str:
-    """With the cells that Colab's export commented out as code again, each line in its place."""
+    """Restore the cells that Colab's export commented out, keeping all line numbers."""
 
     def restored(commented: re.Match[str]) -> str:
         cell = re.sub(r"^# ?", "", commented[0], flags=re.MULTILINE)
@@ -67,7 +67,7 @@ def magic_call(node: ast.AST | None) -> tuple[str, str, str] | None:
 
 
 def code_within(node: ast.AST | None) -> str:
-    """The code that such a call would run or write, which nbconvert's export leaves as a string."""
+    """The code that a magic would run or write, which nbconvert's export leaves as a string."""
     name, line, cell = magic_call(node) or ("", "", "")
     if name in _WRITING and line.endswith(".py"):
         return cell

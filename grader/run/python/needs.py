@@ -15,7 +15,7 @@ from typing import NamedTuple
 from grader.run.python import syntax
 from grader.run.python.sources import Statement
 
-#: What a statement changes if later code may depend on it in a way that no name shows.
+#: A made-up name for settings, such as `sys.path`, on which code depends without naming them.
 _SETTINGS = "<settings>"
 _SETTING_CALLS = re.compile(
     r"(sys\.path\.\w+|get_ipython|exec|globals|locals|vars|.*\b(chdir|seterr|setrecursionlimit))"
@@ -24,7 +24,7 @@ _UNPARSED_TARGET = re.compile(r"^(?:type +)?(\w+) *[=:]", re.MULTILINE)
 
 
 class _Names(NamedTuple):
-    """A statement's globals."""
+    """The global names that a statement reads and binds."""
 
     read: set[str]
     bound: set[str]
@@ -89,19 +89,26 @@ class Needs:
         self._read = self._names_behind({*roots, _SETTINGS}, surely=True)
 
     def includes(self, statement: Statement) -> bool:
-        """It may be in a file that was not there at the start, so this goes by names."""
+        """Whether the tasks may need this statement.
+
+        It is judged by its names, since it may be in a file that was not there at the start.
+        """
         is_import = isinstance(statement.node, syntax.IMPORTS) and not statement.is_for_main
         return is_import or not self._changes(statement).isdisjoint(self._needed)
 
     def is_sure_of(self, statement: Statement) -> bool:
-        """False if it only uses what a task reads, as an experiment would."""
+        """Whether it sets something that a task reads. An experiment only uses such things."""
         return not self._sets(statement).isdisjoint(self._read)
 
     def is_behind(self, statement: Statement, name: str) -> bool:
+        """Whether the statement sets something that `name` depends on."""
         return not self._sets(statement).isdisjoint(self._names_behind([name]))
 
     def _names_behind(self, names: Iterable[str], *, surely: bool = False) -> set[str]:
-        """These names, those of the statements that change them, and so on."""
+        """These names, and all that the statements which change them depend on in turn.
+
+        With `surely`, a statement is followed only if it plainly sets the name.
+        """
         found, waiting = set(names), list(names)
         while waiting:
             for statement in self._changers.get(name := waiting.pop(), ()):
@@ -115,7 +122,7 @@ class Needs:
 
     @cache  # noqa: B019 - it lives as long as its process
     def _changes(self, statement: Statement) -> set[str]:
-        """The names that it sets, and those whose objects it has in hand."""
+        """The names that a statement sets, and those whose objects it uses and so might change."""
         node, names = statement.node, set(self._sets(statement))
         if isinstance(node, ast.FunctionDef):
             used = {_base(getattr(each, "func", each)) for each in node.decorator_list}
@@ -195,7 +202,7 @@ def _imports(node: ast.AST) -> list[ast.Import | ast.ImportFrom]:
 
 
 def _base(node: ast.AST) -> str:
-    """`table` for `table[0].rows`."""
+    """The variable that an expression starts from: `table` for `table[0].rows`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""

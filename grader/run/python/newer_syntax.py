@@ -13,7 +13,10 @@ Version = tuple[int, int]
 
 
 def newer_than(python: Version, text: str, origin: str) -> dict[int, Hold]:
-    """By line. Text that no Python accepts has none: that is an ordinary syntax error."""
+    """A hold for each line whose syntax needs a later version than `python`.
+
+    Text that no version accepts gets none, since that is an ordinary syntax error.
+    """
     import tree_sitter
     import tree_sitter_python
 
@@ -32,7 +35,7 @@ def newer_than(python: Version, text: str, origin: str) -> dict[int, Hold]:
 
 
 def _last_row(node: "Node") -> int:
-    """The feature is in a block's header, and says nothing of errors in its body."""
+    """The last row that a feature covers: all of a string, but only the header of a block."""
     return node.end_point.row if node.type == "string" else node.start_point.row
 
 
@@ -58,6 +61,7 @@ def _feature(node: "Node") -> tuple[Version, str] | None:
 
 
 def _is_free_form(string: "Node") -> bool:
+    """Whether an f-string's fields hold something that Python allows only from 3.12 on."""
     quote = _text(string.children[-1])
     barred = [quote, "\\", *["\n"] * (len(quote) == 1)]
     fields = (part for part in string.children if part.type == "interpolation")

@@ -29,7 +29,10 @@ class PostponedDrawing:
         vars(builtins)[_POSTPONE] = self._postpone
 
     def rewritten(self, node: ast.stmt, namespace: dict[str, Any]) -> ast.stmt:
-        """The statement to run in its place. With a figure open, code may hold a part of it."""
+        """Rewrite a pyplot call so that it is postponed, and return other statements unchanged.
+
+        Nothing is postponed while a figure is open, since the code may hold a part of that figure.
+        """
         pyplot = sys.modules.get("matplotlib.pyplot")
         match node:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), name) as function, args, named)):
@@ -40,7 +43,7 @@ class PostponedDrawing:
         return node
 
     def end(self) -> None:
-        """What still waits is never drawn, and from now on nothing waits."""
+        """Discard the calls that still wait, and postpone no more."""
         self._hooks.close()
         self._waiting, self._is_on = [], False
 

@@ -37,7 +37,7 @@ _SEEDERS = (random.seed, np.random.seed)
 
 
 def main() -> NoReturn:
-    """Serve on standard input and output, which student code then finds closed off."""
+    """Serve requests on standard input and output, which student code gets as the null device."""
     incoming, outgoing = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
@@ -55,7 +55,7 @@ def main() -> NoReturn:
 
 @functools.cache
 def prepare() -> Recorder:
-    """Make this interpreter a place for student code. A warm one has done so before it forks."""
+    """Set this interpreter up for student code. A warm interpreter does so before it forks."""
     recorder = Recorder()
     sys.argv = [""]
     sys.dont_write_bytecode = True
@@ -90,7 +90,7 @@ class _Printed(io.BytesIO):
         return len(data)
 
     def close(self) -> None:
-        """It is read after the call, whatever became of the stream around it."""
+        """Stay open even if student code closes its output, since the text is read afterwards."""
 
 
 class _Runner:
@@ -101,7 +101,7 @@ class _Runner:
         self._request: Load = self._receive()
         self._watch = Watch(self._request.watched)
         self._recorder = prepare()
-        # Now, before any file of the student's can stand in for what the lab's code imports.
+        # Drivers are loaded first, so that no student file can replace a module that they import.
         self._drivers = {task: each.function for task, each in self._request.drivers.items()}
         self._loader = Loader(self._request, self._send)
         self._discovery = Discovery(self._request, self._loader)
@@ -223,7 +223,7 @@ def _do_nothing(*args: Any, **options: Any) -> None:
 
 
 def _press_enter(prompt: object = "") -> str:
-    """A function may wait for a key, so that its figure stays open."""
+    """Answer `input()` with Enter, since a function may wait for a key to keep a figure open."""
     return ""
 
 

@@ -38,7 +38,7 @@ class Statement:
     node: ast.stmt | None = None
     #: It stands under `if __name__ == "__main__":`.
     is_for_main: bool = False
-    #: Where there is no node: the text, after a blank for each line above it, and why.
+    #: If it did not parse: its text, padded with blank lines to keep its numbers, and the error.
     text: str = ""
     error: str = ""
     #: Why that may be no error on the student's machine.
@@ -54,7 +54,10 @@ origins: dict[str, list[Statement]] = {}
 
 
 def read_statements(path: Path, name: str, python: Version) -> list[Statement]:
-    """`name` is what the student calls the file, and `python` is the version that grades it."""
+    """Read a module or a notebook as a list of top-level statements.
+
+    `name` is what the student calls the file, and `python` is the version that grades it.
+    """
     if path.suffix.lower() != ".ipynb":
         return _parse(magics.from_colab(read_text(path)), name, python)
     return [
@@ -109,14 +112,17 @@ def _statements(text: str, origin: str) -> list[Statement]:
 
 
 def _names(node: ast.stmt) -> list[str]:
-    """A cell that only a live notebook can run counts as defining what it shows."""
+    """The names that a statement defines. For a cell magic that is not run, those in its text."""
     if (magic := magics.magic_call(node)) and not magics.code_within(node):
         return _DEFINED_NAME.findall(magic[2])
     return syntax.defined_names(node)
 
 
 def _as_parsed_by(python: Version, statement: Statement, lines: list[str]) -> Statement:
-    """For a self-check on a later Python than the grader's."""
+    """Mark a statement as unparsed if its syntax is too new for `python`.
+
+    A self-check needs this when it runs on a later Python than the grader's.
+    """
     if statement.node is None:
         return statement
     start, end = statement.line - 1, statement.node.end_lineno
@@ -128,7 +134,10 @@ def _as_parsed_by(python: Version, statement: Statement, lines: list[str]) -> St
 
 
 def _salvage(lines: list[str], origin: str) -> Iterator[Statement]:
-    """Cut the text at the margin, and join neighbouring pieces until they parse."""
+    """Recover the statements of a file that does not parse as a whole.
+
+    The text is cut at each unindented line, and neighbouring pieces are joined until they parse.
+    """
     starts = (_STATEMENT_START.match(line) or _STRAY_DEFINITION.match(line) for line in lines)
     cuts = [0, *(i for i, start in enumerate(starts) if i and start), len(lines)]
     first = 0

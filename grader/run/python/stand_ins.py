@@ -17,7 +17,7 @@ Function = Callable[..., Any]
 def stand_in(
     name: str, parameters: list[str], original: Function | None, ask: Callable[[Ask], Answer]
 ) -> Function:
-    """A function that holds no solution: it asks the grader for each value."""
+    """Make a replacement for a helper. It holds no solution, and asks the grader for each value."""
     own = inspect.unwrap(original) if original else None
     listed = list(inspect.signature(own).parameters.values()) if inspect.isfunction(own) else []
     # Callers use the student's own names for the parameters, and may rely on their own defaults.
@@ -32,7 +32,8 @@ def stand_in(
     def asking(*args: Any, **keywords: Any) -> Any:
         given = [from_python(arg) for arg in args[: len(parameters)]]
         named = {renamed.get(key, key): from_python(arg) for key, arg in keywords.items()}
-        if not listed and named.keys() - set(parameters):  # Its own names for them are not known.
+        # The student's names for the parameters are unknown, so pass the keywords in order.
+        if not listed and named.keys() - set(parameters):
             given, named = [*given, *named.values()], {}
         named = {key: arg for key, arg in named.items() if key in parameters}
         answer = ask(Ask(name, given, named, defaults))
@@ -45,7 +46,7 @@ def stand_in(
 
 
 def _as_numpy_gives(result: Any) -> Any:
-    """Callers may use a NumPy scalar's methods, which a plain float lacks."""
+    """Turn a float into a NumPy scalar, since callers may use methods that a float lacks."""
     return np.float64(result) if isinstance(result, float) else result
 
 
@@ -72,7 +73,10 @@ def replaced(
 
 @contextmanager
 def diverted(original: Function | None, new: Function) -> Iterator[None]:
-    """Reaches callers that hold the function itself: partials, defaults, tables of functions."""
+    """Swap the code inside `original`, so that it forwards each call to `new`.
+
+    This reaches callers that hold the function itself, such as partials, defaults and tables.
+    """
     if not inspect.isfunction(original) or original.__closure__:
         yield
         return

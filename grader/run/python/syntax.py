@@ -9,7 +9,7 @@ _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 
 
 def defined_names(node: ast.AST) -> list[str]:
-    """The names that it gives a meaning of its own. A plain import only passes one on."""
+    """The names that a statement defines. An import counts only as `from ... import ... as`."""
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return [node.name]
@@ -23,7 +23,10 @@ def defined_names(node: ast.AST) -> list[str]:
 
 
 def is_assignment(node: ast.AST | None) -> bool:
-    """Whether it may only store a result: scripts name their variables as tasks are named."""
+    """Whether it assigns something other than a lambda, and so may only store a result.
+
+    Scripts often give a variable the name of a task.
+    """
     if isinstance(node, _ASSIGNMENTS):
         return not isinstance(node.value, ast.Lambda)
     naming = [child for child in _blocks(node) if defined_names(child)] if node else []
@@ -31,7 +34,7 @@ def is_assignment(node: ast.AST | None) -> bool:
 
 
 def is_instant(node: ast.AST | None) -> bool:
-    """Whether running it cannot hang."""
+    """Whether it is a plain function definition, which cannot hang when it is run."""
     return (
         isinstance(node, ast.FunctionDef)
         and not node.decorator_list
@@ -47,7 +50,7 @@ def is_main_guard(node: ast.AST) -> bool:
 
 
 def one_by_one(node: ast.stmt) -> list[ast.stmt]:
-    """The smallest parts that can run alone, so that a failure loses only one."""
+    """Split a statement into the smallest parts that can run alone, so that one can fail alone."""
     if isinstance(node, IMPORTS) and len(node.names) > 1:
         singles = [copy.copy(node) for _ in node.names]
         for single, alias in zip(singles, node.names, strict=True):
@@ -86,14 +89,17 @@ def is_stub(node: ast.stmt | None) -> bool:
 
 
 def has_dead_code(stub: ast.stmt | None) -> bool:
-    """After its `raise`, a starter may return a placeholder, but it works nothing out."""
+    """Whether a stub computes something after its `raise`, which means that work was begun.
+
+    A starter may return a placeholder there, but it computes nothing.
+    """
     body = stub.body if isinstance(stub, ast.FunctionDef) else []
     parts = (part for each in body if not isinstance(each, ast.Raise) for part in ast.walk(each))
     return any(isinstance(part, ast.Call | ast.BinOp | ast.Compare) for part in parts)
 
 
 def _is_marimo(marks: list[ast.expr], kind: str) -> bool:
-    """A marimo notebook is a module whose cells are marked `@app.cell`."""
+    """Whether the first decorator or context is marimo's `app.<kind>`, as in `@app.cell`."""
     return bool(marks) and ast.unparse(marks[0]).partition("(")[0] == f"app.{kind}"
 
 

@@ -21,7 +21,8 @@ from grader.run.python.loader import Namespace
 
 #: The last steps before the limit, among which an endless loop's head is looked for.
 _LAST_STEPS = 500
-#: In nodes of the syntax tree. Less is no attempt at the task, and more is too slow to search.
+#: Sizes in syntax nodes. Less code than the first is no attempt at the task, and a function that is
+#: larger than the second is too slow to search.
 _LEAST_CODE, _MOST_CODE = 4, 3_000
 #: No rule adds more nodes than this.
 _MOST_ADDED = 12
@@ -32,7 +33,7 @@ class OutOfSteps(BaseException):
 
 
 class _Function:
-    """One of the student's, with the syntax tree from which it can be compiled again."""
+    """A student's function, with the syntax tree from which it can be compiled again."""
 
     def __init__(self, live: FunctionType, node: ast.FunctionDef, owner: str) -> None:
         self.live, self.code, self.node, self._owner = live, live.__code__, node, owner
@@ -46,6 +47,7 @@ class _Function:
         return origin == self.code.co_filename and line in _lines(self.node)
 
     def compiled(self, edits: list[Edit]) -> CodeType:
+        """Compile the function with these edits, and leave its syntax tree as it was."""
         undo = []
         try:
             for edit in edits:
@@ -71,8 +73,9 @@ class Trials:
 
     @contextlib.contextmanager
     def running(self, trial: Trial, trace: Trace) -> Iterator[None]:
-        """Fills in `trace`."""
-        steps, functions = _Steps(trial), self._functions  # Before any has a stand-in's code.
+        """Apply the trial's edits within the block, and record in `trace` how it went."""
+        # The functions are listed now, before a stand-in replaces the code of any.
+        steps, functions = _Steps(trial), self._functions
         vars(builtins)[NUMPY] = np
         try:
             for function, code in self._changed(trial.change).items():
@@ -122,7 +125,7 @@ class Trials:
                     continue
                 if taken and not taken.isdisjoint((id(put.holder), put.key) for put in edit.puts):
                     continue
-                # A change that writes much of the code itself mends no slip.
+                # A change that writes much of the code itself is more than the mending of a slip.
                 if room >= _MOST_ADDED or _added(edit) <= room:
                     ranked.append((edit.rank, -last_run(edit.marked), number, index))
         return [(number, index) for *_, number, index in sorted(ranked)[:MOST_OPTIONS]]
@@ -161,7 +164,7 @@ class Trials:
 
 
 class _Steps:
-    """Lines of the student's code are counted, since time would differ from run to run."""
+    """Counts the lines of student code that run, since a time limit would differ between runs."""
 
     def __init__(self, trial: Trial) -> None:
         self._most, self._surveys = trial.most_steps, trial.surveys
@@ -202,7 +205,7 @@ def _place(node: ast.AST, at: ast.AST) -> None:
     """Gives new nodes a position, without which they do not compile."""
     if node._attributes and not hasattr(node, "lineno"):
         ast.copy_location(node, at)
-    elif not isinstance(node, ast.Call):  # It may have a new keyword.
+    elif not isinstance(node, ast.Call):  # An existing call may have a new keyword.
         return
     for child in ast.iter_child_nodes(node):
         _place(child, at)
@@ -217,13 +220,16 @@ def _last_step_in(origin: str, lines: dict[tuple[str, int], int], node: ast.expr
 
 
 def _is_move(edit: Edit) -> bool:
-    """A statement may be wrong just because it is never reached."""
+    """Whether the edit moves a statement, which can help even if that statement never ran."""
     return edit.kind in ("indentation", "sequence")
 
 
 @cache
 def _size(node: ast.AST) -> int:
-    """A dotted name counts once. Edits share most of their nodes, so each is counted only once."""
+    """Count the expressions and statements in a tree, with a dotted name as one.
+
+    The counts are cached, since edits share most of their nodes.
+    """
     counts = isinstance(node, ast.expr | ast.stmt) and not isinstance(node, ast.Attribute)
     return counts + sum(map(_size, ast.iter_child_nodes(node)))
 
@@ -238,7 +244,7 @@ def _added(edit: Edit) -> int:
 
 
 def _in_general(old: ast.AST, new: ast.AST) -> str:
-    """With letters for the parts that stay, so that it reads the same whatever they are."""
+    """Describe an edit with letters for its unchanged parts, so that like edits read the same."""
     kept = set(ast.walk(old)) & set(ast.walk(new))
     letters: dict[ast.AST, str] = {}
 

@@ -16,7 +16,7 @@ _BLANK_PNG = bytes.fromhex(
 
 
 def skip_rendering(figure: ModuleType) -> None:
-    """Takes `matplotlib.figure`, as soon as it is imported."""
+    """Patch Matplotlib not to render. It is called with `matplotlib.figure` on its import."""
     from matplotlib.artist import Artist
     from matplotlib.axes._base import _AxesBase
     from matplotlib.axis import Axis
@@ -33,7 +33,7 @@ def skip_rendering(figure: ModuleType) -> None:
 
 
 def _keep_ticks_unmade(axis_class: Any) -> None:
-    """Ticks are made on first use, from the stored settings. Storing these need not make them."""
+    """Keep `set_tick_params` from making ticks, which are made from its settings on first use."""
     set_tick_params = axis_class.set_tick_params
 
     def store(axis: Any, *args: Any, **settings: Any) -> None:
@@ -49,7 +49,10 @@ def _keep_ticks_unmade(axis_class: Any) -> None:
 
 
 def _measure_bars_directly(axes_class: Any) -> None:
-    """Matplotlib finds a patch's extent by solving for the extrema of each side as a curve."""
+    """Take the extent of bars and polygons from their corners.
+
+    Matplotlib's own way is slow, since it treats each side as a curve and solves for its extrema.
+    """
     from matplotlib.patches import Polygon, Rectangle, StepPatch
 
     update_limits = axes_class._update_patch_limits

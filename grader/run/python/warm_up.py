@@ -34,7 +34,7 @@ def spread(x, width=1):
 def warm_up(lean: bool) -> None:
     for module in _NUMPY if lean else _NUMPY + _LIBRARIES:
         importlib.import_module(module)
-    errors.other_versions()  # A confined runner may not read the grader's folder.
+    errors.other_versions()  # Read it now, since a confined runner cannot.
     recorder = runner.prepare()
     _read_code()
     _exchange_values()
@@ -45,7 +45,7 @@ def warm_up(lean: bool) -> None:
 
 
 def _read_code() -> None:
-    """Python loads codecs, compiles patterns and caches much else on first use."""
+    """Read some sample code, so that Python loads its codecs and compiles its patterns now."""
     notebook = msgspec.json.encode({"cells": [{"cell_type": "code", "source": [_CODE]}]})
     with tempfile.TemporaryDirectory() as folder:
         for name, content in ("lab.py", _CODE.encode()), ("lab.ipynb", notebook):
@@ -67,7 +67,7 @@ def _exchange_values() -> None:
 
 
 def _draw() -> None:
-    """Matplotlib imports and caches much of itself on first use."""
+    """Draw a sample figure, since Matplotlib imports and caches much of itself on first use."""
     import matplotlib.pyplot as plt
 
     figure, axes = plt.subplots(1, 3)

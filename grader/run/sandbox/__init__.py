@@ -46,9 +46,10 @@ class SandboxUnavailable(GraderError):
 
 
 class Sandbox:
-    """Starts warming up at once, so create it before any other slow work. Safe across threads.
+    """Starts confined runners. It is safe to share between threads.
 
-    It has up to two interpreters: a lean one, and one that holds SciPy and Matplotlib too.
+    It begins to warm up at once, so create it before any other slow work. It has up to two
+    interpreters: a lean one, and one that holds SciPy and Matplotlib too.
     """
 
     #: The user that runners become, if they do not stay the grader's own.
@@ -73,7 +74,7 @@ class Sandbox:
         self._lock, self._is_closed = threading.Lock(), False
 
     def check(self) -> None:
-        """Load a submission for real: a container may forbid what the kernel offers."""
+        """Load a trial submission, since a container may forbid what the kernel offers."""
         try:
             self._try(_TRIAL)
         except SandboxUnavailable:
@@ -135,7 +136,7 @@ class Sandbox:
         return folder
 
     def close(self) -> None:
-        """Ends every runner too."""
+        """End the interpreters and all their runners, and remove the scratch folders."""
         with self._lock:
             self._is_closed = True
         for interpreter in self._interpreters.values():

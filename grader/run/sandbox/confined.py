@@ -1,4 +1,4 @@
-"""A confined process, watched from outside, where nothing that it catches can help it."""
+"""A confined process. Its limits are enforced from outside, so its code cannot evade them."""
 
 import contextlib
 import os
@@ -20,7 +20,8 @@ TICK_SECONDS = 0.02
 WALL_BACKSTOP = 60
 #: A call that runs out of time while it has grown this much was running out of memory.
 RUNAWAY_GROWTH = 64 * MB
-#: Running or waiting for a core, waiting for the disk, and suspended from outside.
+#: The states that are not idle: running or waiting for a core, waiting for the disk, and suspended
+#: from outside.
 _NOT_IDLE = frozenset("RDT")
 
 
@@ -47,7 +48,7 @@ class ConfinedProcess(Process):
         self._most_entries = limits.files + sum(name.count("/") + 1 for name in files)
         self._unsent = memoryview(b"")
         self._hung_up = False
-        #: Asleep, or waiting for a stand-in's answers, over its whole life.
+        #: The seconds that it has spent asleep or waiting for a stand-in's answers.
         self._beside_cpu = 0.0
         self._next_look = time.monotonic() + TICK_SECONDS
         channel.setblocking(False)
@@ -102,8 +103,9 @@ class ConfinedProcess(Process):
                 self._unsent = self._unsent[self._channel.send(self._unsent) :]
 
     def _look(self) -> None:
+        """Check the process once, and raise if it has ended or has passed a limit."""
         status = self._status()
-        # A first thread that has ended looks the same while others still run.
+        # A process also shows as a zombie when its first thread has ended and others still run.
         if status.state == "Z" and status.threads <= 1 and self._hung_up:
             exit_code = self._parent.exit_code(self._pid)
             if exit_code == -signal.SIGKILL:  # Student code can send no signal.
@@ -123,7 +125,7 @@ class ConfinedProcess(Process):
             )
         self._first_resident = self._first_resident or status.resident
         self._check_cpu(grown=status.resident - self._first_resident)
-        # Counted in looks and not by the clock, so that a busy or suspended grader costs nothing.
+        # Time is counted in checks, so that a busy or suspended grader costs the student nothing.
         self._watched += TICK_SECONDS
         if self._is_idle(status):
             self._waited += TICK_SECONDS
@@ -140,7 +142,7 @@ class ConfinedProcess(Process):
             raise ProcessStopped("timeout", f"used more than {self._allowed:g} s of CPU time")
 
     def _is_idle(self, status: _Status) -> bool:
-        """Waiting for a core or for the disk is the machine's doing, and sleeping is the code's."""
+        """Whether all its threads sleep. Waiting for a core or the disk is not the code's fault."""
         if status.threads == 1:
             return status.state not in _NOT_IDLE
         states = []
@@ -164,7 +166,7 @@ class ConfinedProcess(Process):
         return _Status(fields[0], int(fields[17]), resident)
 
     def _written(self) -> int:
-        """Counts files that were deleted while open, too. Not every kernel keeps this figure."""
+        """The bytes written so far, even to deleted files, or 0 if the kernel keeps no count."""
         with contextlib.suppress(OSError):
             words = _read_proc(f"{self._pid}/io").decode().split()
             counts = dict(zip(words[::2], map(int, words[1::2]), strict=True))

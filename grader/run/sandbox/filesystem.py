@@ -41,10 +41,10 @@ def has_landlock() -> bool:
 
 
 class Filesystem:
-    """Two layers, which must both allow an access.
+    """Two layers of Landlock rules, which must both allow an access.
 
-    The first lists everything readable around the secrets. It has hundreds of rules, so it is built
-    once. The second has a handful, and narrows all scratch folders down to the process's own.
+    The first allows all the libraries except for the secrets among them. It has hundreds of rules,
+    so it is built once. The second has a handful, and allows only the process's own scratch folder.
     """
 
     def __init__(self, secrets: Iterable[Path], scratch_root: Path, octave: Path | None) -> None:
@@ -68,7 +68,7 @@ class Filesystem:
             os.close(rule.parent_fd)
 
     def confine(self, scratch: str) -> None:
-        """It leaves descriptors open, for the caller to close with all the others."""
+        """Confine this process. The caller must close the descriptors that this leaves open."""
         own = landlock.PathBeneathAttr(self._scratch_rights, os.open(scratch, os.O_PATH))
         narrow = self._new_ruleset()
         for rule in (*self._roots, own):
@@ -108,9 +108,10 @@ def _solution_copies(roots: list[Path]) -> Iterator[Path]:
 
 
 def _readable(path: Path, hidden: set[Path]) -> Iterator[Rule]:
-    """Landlock can only allow, so a folder with a secret inside is allowed entry by entry.
+    """Yield rules that allow reading `path`, except for the secrets inside it.
 
-    The secret need not exist yet: the output folder is made later.
+    Landlock can only allow, so a folder with a secret inside is allowed entry by entry. The secret
+    need not exist yet: the output folder is made later.
     """
     if path in hidden or path.is_symlink():
         return

@@ -7,7 +7,7 @@ _HUGE_PAGE, _MADV_COLLAPSE = 2**21, 25
 
 
 def use_huge_pages() -> None:
-    """For this process's data as it is now. Linux before 6.1 refuses, which does no harm."""
+    """Move this process's data into huge pages. Linux before 6.1 refuses, which does no harm."""
     madvise = ctypes.CDLL(None).madvise
     madvise.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int)
     for mapping in Path("/proc/self/maps").read_bytes().splitlines():

@@ -23,7 +23,10 @@ class InterpreterGone(GraderFault):
 
 
 class Interpreter:
-    """It alone knows that a runner's process id has not passed to another. Safe across threads."""
+    """Starts a warm interpreter and sends it requests. It is safe to share between threads.
+
+    Runners are killed through it, since only their parent knows that an id has not been reused.
+    """
 
     def __init__(self, setup: Setup) -> None:
         self._lock = threading.Lock()
@@ -41,7 +44,7 @@ class Interpreter:
         self._control.send(msgspec.json.encode(setup))
 
     def why_unavailable(self) -> str:
-        """Waits until it is warm. Empty if it then serves."""
+        """Wait for it to warm up. Return why it cannot serve, or an empty text if it can."""
         with self._lock, contextlib.suppress(OSError):
             self._greeting = self._greeting or self._control.recv(LONGEST_MESSAGE)
         if self._greeting == READY:
@@ -49,7 +52,7 @@ class Interpreter:
         return self._greeting.decode() or "its interpreter did not start"
 
     def fork(self, folder: Path, command: list[str], channel: socket.socket) -> int:
-        """Returns the runner's process id."""
+        """Fork a runner that talks over `channel`, and return its process id."""
         return self._ask(Fork(str(folder), command), [channel.fileno()])
 
     def exit_code(self, pid: int) -> int:
@@ -60,7 +63,7 @@ class Interpreter:
             self._control.send(msgspec.json.encode(Release(pid)))
 
     def close(self) -> None:
-        """Ends its runners too."""
+        """End the interpreter and all its runners."""
         with contextlib.suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
@@ -83,8 +86,8 @@ def _environment(scratch_root: str) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _START_UP_VARIABLES if name in os.environ},
         **RUNNER_ENVIRONMENT,
-        "MALLOC_ARENA_MAX": "1",  # Or each thread would reserve 64 MB of the memory limit.
-        # Or each temporary array would get new pages from the kernel, one fault at a time.
+        "MALLOC_ARENA_MAX": "1",  # Otherwise each thread reserves 64 MB of the memory limit.
+        # Without these, each temporary array gets new pages from the kernel, one fault at a time.
         "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
         "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
         "MPLCONFIGDIR": str(cache / "parzen-grader"),

@@ -19,19 +19,22 @@ class _Program(ctypes.Structure):
 
 def die_with(parent: int) -> None:
     _set("PR_SET_PDEATHSIG", _PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:  # It died first, so no signal will come.
+    if os.getppid() != parent:  # The parent has died already, so no signal will come.
         signal.raise_signal(signal.SIGKILL)
 
 
 def become(user: int) -> None:
-    """This clears the signal that `die_with` sets, so it comes first."""
+    """Switch to this user and group. Call it before `die_with`, whose signal it would clear."""
     os.setgroups([])
     os.setresgid(user, user, user)
     os.setresuid(user, user, user)
 
 
 def drop_privileges() -> None:
-    """For good. Root keeps its user id, since Python may be installed where only root can read."""
+    """Give up all capabilities for good.
+
+    Root keeps its user id, since Python may be installed where only root can read.
+    """
     _check("capset", _capset(_Header(_CAPABILITY_VERSION_3, 0), _Capabilities()))
     _set("PR_SET_NO_NEW_PRIVS", _PR_SET_NO_NEW_PRIVS, 1)
 

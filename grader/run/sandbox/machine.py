@@ -51,7 +51,7 @@ def _about_libseccomp() -> str:
 
 
 def _about_host_folders() -> str:
-    """On these, Landlock denies even what its rules allow."""
+    """Advice for when Python or TMPDIR is in a folder of the host, where Landlock fails."""
     kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
     for folder, remedy in (
         (sys.prefix, "Install the grader under your Linux home folder"),

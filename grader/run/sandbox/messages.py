@@ -5,7 +5,7 @@ from msgspec import Struct
 from grader.run.sandbox.limits import Limits
 
 LONGEST_MESSAGE = 2**17
-#: Its first message, unless that says why it cannot serve.
+#: The interpreter's first message. If it cannot serve, it sends the reason instead.
 READY = b"ready"
 
 
@@ -28,12 +28,12 @@ class Fork(Struct, tag=True):
 
 
 class ExitCode(Struct, tag=True):
-    """Of a runner that has ended. Only its parent can learn it on every kernel."""
+    """Asks for an ended runner's exit code, which some kernels tell only to its parent."""
 
     pid: int
 
 
 class Release(Struct, tag=True):
-    """Kill it. Until now it was left unreaped, so that its id could not pass to another."""
+    """Asks to kill and reap a runner. It stays unreaped until then, so its id is not reused."""
 
     pid: int

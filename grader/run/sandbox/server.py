@@ -19,7 +19,8 @@ from grader.run.spawn import RUNNER_ENVIRONMENT
 
 #: The grader's watch ends a process long before this. It counts only if the grader is suspended.
 CPU_BACKSTOP_SECONDS = 1_800
-#: This process inherits three and opens a handful. Without close_range(2), each costs a call.
+#: A runner closes the descriptors below this. The server has only a handful open, and without
+#: close_range(2) each number costs a system call.
 _MOST_DESCRIPTORS = 256
 #: Huge pages take a while to set up, which pays only if many more forks follow.
 _FORKS_OF_A_CLASS = 10
@@ -35,7 +36,8 @@ def main() -> None:
             server = _Server(setup)
         except Exception as error:
             control.send(f"{error} ({type(error).__name__})".encode())
-            control.recv(LONGEST_MESSAGE)  # Until the end: another may be using the scratch root.
+            # Wait for the grader to close, since the other interpreter may use the scratch root.
+            control.recv(LONGEST_MESSAGE)
         else:
             control.send(READY)
             server.serve(control)
@@ -83,7 +85,7 @@ class _Server:
         self._released: set[int] = set()
 
     def serve(self, control: socket.socket) -> None:
-        """Until the grader closes the socket or dies."""
+        """Answer requests until the grader closes the socket or dies, and then end all runners."""
         decode = msgspec.json.Decoder(Fork | ExitCode | Release).decode
         try:
             while True:

@@ -32,14 +32,14 @@ _IGNORED = """
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat flock
     listxattr llistxattr flistxattr fsync fdatasync
 """
-# The C library falls back on their older forms, whose arguments a filter can read.
+# These fail as unknown, so the C library uses older calls, whose arguments a filter can read.
 _UNKNOWN = "clone3 openat2 renameat2 fallocate copy_file_range"
 _CLONE_FILES, _CLONE_VFORK, _CLONE_THREAD = 0x400, 0x4000, 0x10000
 _MAX_CLOCKS = 16
 
 
 class SyscallFilter:
-    """Compiled once, since that takes far longer than loading it in each process."""
+    """A seccomp filter that is compiled once, which takes far longer than loading it does."""
 
     def __init__(self, *, may_execute: bool = False) -> None:
         rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
@@ -66,7 +66,8 @@ class SyscallFilter:
 def _allowed_with_conditions() -> list[tuple[str, *tuple[Arg, ...]]]:
     thread = _CLONE_THREAD | _CLONE_FILES
     rules: list[tuple[str, *tuple[Arg, ...]]] = [
-        # No process, no second table of open files, and no wait that looks like the disk's.
+        # Only threads: no new process, no second table of open files, and no vfork, whose wait
+        # would look like waiting for the disk.
         ("clone", Arg(0, MASKED_EQ, thread | _CLONE_VFORK, thread)),
         # Shared pages outlive their mapping, and so would escape the limits on memory and disk.
         ("mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0)),

@@ -28,10 +28,10 @@ def trial(): return 1
 
 
 class UnprivilegedSandbox(Sandbox):
-    """Runners become another user, from whom file modes keep the secrets.
+    """A sandbox whose runners become another user, so that file modes keep the secrets from them.
 
-    It changes those modes for good, and without Landlock it leaves open whatever any user may
-    use. So it is not for anybody's own machine.
+    It changes those modes for good, and without Landlock it leaves open whatever any user may use.
+    So it is not for anybody's own machine.
     """
 
     _user = USER
@@ -46,12 +46,16 @@ class UnprivilegedSandbox(Sandbox):
         self._scratch_root.chmod(0o711)
 
     def check(self) -> None:
-        """Modes prove nothing: a secret may have another owner, or a file system ignore them."""
+        """Also check that a runner really cannot open the secrets.
+
+        Setting modes is no proof: a secret may have another owner, or a file system may ignore
+        them.
+        """
         super().check()
         self._try(_TRESPASS.format(secrets=list(map(str, self._secrets))).encode())
 
     def start(self, files: Mapping[str, bytes], command: list[str], lean: bool = False) -> Process:
-        """For one submission, a second interpreter would cost more than it saves."""
+        """Always use the full interpreter, since a second would not pay for one submission."""
         return super().start(files, command, lean=False)
 
     def _scratch_with(self, files: Mapping[str, bytes]) -> Path:
