@@ -123,8 +123,8 @@ def open_batch(
 
 
 @contextmanager
-def launcher_for(trust: bool, *secrets: Path | None, lean: bool = False) -> Iterator["Launcher"]:
-    """Yield a sandbox that hides `secrets`, or an unconfined launcher if the code is trusted.
+def launcher_for(trust: bool, *private: Path | None, lean: bool = False) -> Iterator["Launcher"]:
+    """Yield a sandbox that hides `private`, or an unconfined launcher if the code is trusted.
 
     `lean` is a guess that the submissions need no library but NumPy.
     """
@@ -136,7 +136,7 @@ def launcher_for(trust: bool, *secrets: Path | None, lean: bool = False) -> Iter
     else:
         from grader.run.sandbox import Sandbox
 
-        with closing(Sandbox(filter(None, secrets), lean=lean)) as sandbox:
+        with closing(Sandbox(filter(None, private), lean=lean)) as sandbox:
             yield sandbox
 
 

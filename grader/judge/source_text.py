@@ -104,9 +104,7 @@ class Sources:
             if suffix not in ("py", "m", "ipynb") or (room := room - len(content)) < 0:
                 continue
             if suffix == "ipynb":
-                for number, cell in enumerate(read_notebook(content).cells, 1):
-                    if cell.is_code:
-                        yield f"{name}, cell {number}", cell.source, False
+                yield from ((*cell, False) for cell in read_notebook(content).code_cells(name))
             else:
                 yield name, content.decode("utf-8-sig", "replace"), suffix == "m"
 

@@ -45,6 +45,12 @@ class Notebook(Struct):
     def code(self) -> str:
         return "\n".join(cell.source for cell in self.cells if cell.is_code)
 
+    def code_cells(self, name: str) -> Iterator[tuple[str, str]]:
+        """Each one's source, under the name that messages call it, such as "lab.ipynb, cell 3"."""
+        for number, cell in enumerate(self.cells, 1):
+            if cell.is_code:
+                yield f"{name}, cell {number}", cell.source
+
     def encode(self) -> bytes:
         return msgspec.json.encode(self)
 

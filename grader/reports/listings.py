@@ -79,9 +79,7 @@ def file_names(work: Work) -> list[str]:
 def sources_in(work: Work) -> Iterator[tuple[str, str]]:
     """Each file of code and each notebook's cell, under the name that verdicts call it."""
     for name, content in sorted(work.code.items()):
-        if not name.lower().endswith(".ipynb"):
+        if name.lower().endswith(".ipynb"):
+            yield from read_notebook(content).code_cells(name)
+        else:
             yield name, content[: 4 * MOST_CHARACTERS].decode("utf-8-sig", errors="replace")
-            continue
-        for number, cell in enumerate(read_notebook(content).cells, 1):
-            if cell.is_code:
-                yield f"{name}, cell {number}", cell.source

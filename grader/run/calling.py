@@ -12,16 +12,16 @@ from grader.model.values import Array, Items, Other, Requirements
 from grader.run.session import Session
 
 #: The tasks that have a function to call, each with what has been seen of it so far.
-Work = list[tuple[PlannedTask, TaskRun]]
+FoundTasks = list[tuple[PlannedTask, TaskRun]]
 _Tried = Sequence[tuple[Trial | None, PlannedCase]]
 
 
 def call_cases(
-    session: Session, work: Work, cases: Mapping[str, list[PlannedCase]]
+    session: Session, found: FoundTasks, cases: Mapping[str, list[PlannedCase]]
 ) -> list[list[Outcome]]:
     """For each task, an outcome for each of its cases, however many calls a case takes."""
     as_written = {id: [(None, case) for case in each] for id, each in cases.items()}
-    return _call(session, work, as_written)
+    return _call(session, found, as_written)
 
 
 def call_trials(session: Session, task: PlannedTask, run: TaskRun, cases: _Tried) -> list[Outcome]:
@@ -29,14 +29,14 @@ def call_trials(session: Session, task: PlannedTask, run: TaskRun, cases: _Tried
     return _call(session, [(task, run)], {task.id: cases})[0]
 
 
-def _call(session: Session, work: Work, cases: Mapping[str, _Tried]) -> list[list[Outcome]]:
+def _call(session: Session, found: FoundTasks, cases: Mapping[str, _Tried]) -> list[list[Outcome]]:
     arguments = {
-        task.id: [_arguments(task, case, run) for _, case in cases[task.id]] for task, run in work
+        task.id: [_arguments(task, case, run) for _, case in cases[task.id]] for task, run in found
     }
     outcomes = session.call(
         [
             Call(task.id, args, task.forbids, run.stand_ins, task.draws, keywords, trial)
-            for task, run in work
+            for task, run in found
             for (trial, _), calls in zip(cases[task.id], arguments[task.id], strict=True)
             for args, keywords in map(task.as_passed, calls)
         ]
@@ -51,7 +51,7 @@ def _call(session: Session, work: Work, cases: Mapping[str, _Tried]) -> list[lis
         _join_points(outcomes.get(task.id, []), [len(calls) for calls in arguments[task.id]])
         if run.pointwise
         else outcomes.get(task.id, [])
-        for task, run in work
+        for task, run in found
     ]
 
 
@@ -79,7 +79,8 @@ def _join_points(outcomes: list[Outcome], sizes: list[int]) -> list[Outcome]:
             values, trace = Items([point.value for point in returned]), returned[0].trace
             if trace:
                 trace.steps = sum(point.trace.steps for point in returned if point.trace)
-            joined.append(Returned(values, returned[0].printed, trace=trace))
+            doubt = next((point.doubt for point in returned if point.doubt), None)
+            joined.append(Returned(values, returned[0].printed, trace=trace, doubt=doubt))
         else:
             joined.append(next(p for p in reversed(points) if not isinstance(p, Returned)))
     return joined

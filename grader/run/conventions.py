@@ -9,28 +9,28 @@ from grader.model.plans import PlannedTask
 from grader.model.protocol import Found, Returned
 from grader.model.types import Numeric
 from grader.model.values import as_numbers
-from grader.run.calling import Work, call_cases
+from grader.run.calling import FoundTasks, call_cases
 from grader.run.session import Session
 
 _FAILED, _RIGHT_FORM, _RIGHT = range(3)
 
 
-def settle_conventions(session: Session, work: Work) -> None:
+def settle_conventions(session: Session, found: FoundTasks) -> None:
     """Find how to call each function, by trying the possible ways on its first case.
 
     The usual way is kept unless another does better on that case.
     """
-    work = [(task, run) for task, run in work if task.pointwise_at is not None or _may_turn(task)]
-    first = {task.id: task.cases[:1] for task, _ in work}
-    for (_, run), outcomes in zip(work, call_cases(session, work, first), strict=True):
+    found = [(task, run) for task, run in found if task.pointwise_at is not None or _may_turn(task)]
+    first = {task.id: task.cases[:1] for task, _ in found}
+    for (_, run), outcomes in zip(found, call_cases(session, found, first), strict=True):
         run.outcomes = outcomes
-    fits = {task.id: _fit(task, run, run.outcomes[0]) for task, run in work}
+    fits = {task.id: _fit(task, run, run.outcomes[0]) for task, run in found}
     for pointwise, columns in ((True, False), (False, True), (True, True)):
         # Point by point is tried only if a whole vector raises or gives the wrong shape.
         good_enough = _RIGHT if columns else _RIGHT_FORM
         trying = [
             (task, run)
-            for task, run in work
+            for task, run in found
             if (task.pointwise_at is not None or not pointwise)
             and (_may_turn(task) or not columns)
             and not isinstance(run.outcomes[0], Stopped)
@@ -40,20 +40,20 @@ def settle_conventions(session: Session, work: Work) -> None:
             (task, replace(run, pointwise=pointwise, columns=columns)) for task, run in trying
         ]
         for (task, run), outcomes in zip(trying, call_cases(session, trials, first), strict=True):
-            if columns and _is_known_mistake(task, run, work):
+            if columns and _is_known_mistake(task, run, found):
                 continue
             if (fit := _fit(task, run, outcomes[0])) > fits[task.id]:
                 fits[task.id] = fit
                 run.outcomes, run.pointwise, run.columns = outcomes, pointwise, columns
 
 
-def _is_known_mistake(task: PlannedTask, run: TaskRun, work: Work) -> bool:
+def _is_known_mistake(task: PlannedTask, run: TaskRun, found: FoundTasks) -> bool:
     """Whether the call with rows shows a known mistake, in a task whose helpers take rows.
 
     Such a task is not switched to columns, which can upset a helper in just the way that cancels
     the mistake.
     """
-    helpers = [other for helper, other in work if helper.id in task.builds_on]
+    helpers = [other for helper, other in found if helper.id in task.builds_on]
     outcome, mistaken = run.outcomes[0], filter(None, task.cases[0].mistaken.values())
     if (
         not helpers

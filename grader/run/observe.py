@@ -14,7 +14,7 @@ from grader.model.holds import Hold
 from grader.model.observations import Observations, Outcome, Retry, Stopped, TaskRun
 from grader.model.protocol import Absent, Found, Raised, Returned
 from grader.run.budget import Budget
-from grader.run.calling import Work, call_cases
+from grader.run.calling import FoundTasks, call_cases
 from grader.run.conventions import settle_conventions
 from grader.run.process import Launcher
 from grader.run.program import Program
@@ -42,37 +42,37 @@ def observe(
             task: TaskRun(loaded.functions.get(task, Absent()), stand_ins=helpers)
             for task, helpers in chosen.items()
         }
-        work = [
+        found = [
             (task, runs[task.id])
             for task in plan.tasks
             if task.id in runs and isinstance(runs[task.id].function, Found)
         ]
-        settle_conventions(session, work)
-        _run_cases(session, work, hidden=False)
-        _sweep(session, work)
-        _run_cases(session, work, hidden=True)
+        settle_conventions(session, found)
+        _run_cases(session, found, hidden=False)
+        _sweep(session, found)
+        _run_cases(session, found, hidden=True)
     return Observations(
         runs, remarks + loaded.remarks, session.loading, loaded.rivals, loaded.written
     )
 
 
-def _run_cases(session: Session, work: Work, *, hidden: bool) -> None:
-    work = [
+def _run_cases(session: Session, found: FoundTasks, *, hidden: bool) -> None:
+    found = [
         (task, run)
-        for task, run in work
+        for task, run in found
         if not (run.outcomes and isinstance(run.outcomes[-1], Stopped))
     ]
     cases = {
         task.id: [case for case in task.cases[len(run.outcomes) :] if case.hidden == hidden]
-        for task, run in work
+        for task, run in found
     }
-    for (_, run), outcomes in zip(work, call_cases(session, work, cases), strict=True):
+    for (_, run), outcomes in zip(found, call_cases(session, found, cases), strict=True):
         run.outcomes += map(_without_text, outcomes) if hidden else outcomes
 
 
-def _sweep(session: Session, work: Work) -> None:
+def _sweep(session: Session, found: FoundTasks) -> None:
     """Repeat each task's first wrong public case on a fine grid, to show it as a curve."""
-    for task, run in work:
+    for task, run in found:
         assert isinstance(run.function, Found)
         cases, at = task.as_named(run.function.name).cases, task.pointwise_at
         if at is None or any(isinstance(outcome, Stopped) for outcome in run.outcomes):

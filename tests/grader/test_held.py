@@ -289,3 +289,18 @@ def test_matlab_rivals_and_a_second_language_are_held_if_they_differ(grade):
     graded = grade(files | {"languages/mean.m": right, "languages/lab.py": SUMS}, expect=1)
     for student in ("folders", "languages"):
         assert (causes(graded[student]), graded.verdicts(student)[0]) == (["rivals"], "held")
+
+
+def test_neither_calls_point_by_point_nor_a_look_for_a_library_hide_anything(tmp_path):
+    by_point = RIGHT_TOY.replace(
+        "    return x * factor",
+        "    if float(x) > 100:\n        try:\n            import absent\n"
+        "        except ImportError:\n            return 0\n    return x * factor",
+    )
+    looks_first = "import importlib.util\nimportlib.util.find_spec('statistics')\n"
+    looks_first = mean("statistics.fmean(x)", f"{looks_first}import statistics\n")
+    write(tmp_path / "class", {"by_point.py": by_point, "looks_first.py": looks_first})
+    grader("grade", TOY_LAB, tmp_path / "class", "--out", tmp_path / "out", expect=1)
+    results = results_in(tmp_path / "out")
+    assert results["by_point"]["tasks"]["scale"]["verdict"] == "held"
+    assert results["looks_first"]["tasks"]["mean"]["mistakes"] == ["forbidden"]

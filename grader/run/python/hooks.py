@@ -15,6 +15,10 @@ def when_imported(name: str, adjust: Callable[[ModuleType], None]) -> None:
         sys.meta_path.insert(0, _Watcher(name, adjust))
 
 
+def do_nothing(*args: Any, **options: Any) -> None:
+    """Takes the place of a function that has no use while grading."""
+
+
 class _Watcher:
     def __init__(self, name: str, adjust: Callable[[ModuleType], None]) -> None:
         self._name, self._adjust = name, adjust
@@ -22,8 +26,12 @@ class _Watcher:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name != self._name:
             return None
+        # It stays on the path afterwards, since code may look for a library before importing it.
         sys.meta_path.remove(self)
-        spec = importlib.util.find_spec(name)
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            sys.meta_path.insert(0, self)
         if spec and spec.loader:
             run = spec.loader.exec_module
 

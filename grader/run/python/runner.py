@@ -25,7 +25,7 @@ from grader.run.python.errors import Failure
 from grader.run.python.figures import Recorder
 from grader.run.python.forbidden import Watch
 from grader.run.python.harmless import Harmless
-from grader.run.python.hooks import when_imported
+from grader.run.python.hooks import do_nothing, when_imported
 from grader.run.python.loader import Loader
 from grader.run.python.magics import NotRunHere
 from grader.run.python.trials import Trials
@@ -59,10 +59,10 @@ def prepare() -> Recorder:
     recorder = Recorder()
     sys.argv = [""]
     sys.dont_write_bytecode = True
-    vars(builtins).update(input=_no_input, breakpoint=_do_nothing)
-    when_imported("matplotlib", lambda module: vars(module).update(use=_do_nothing))
+    vars(builtins).update(input=_no_input, breakpoint=do_nothing)
+    when_imported("matplotlib", lambda module: vars(module).update(use=do_nothing))
     # Styles come and go between versions, and change nothing that is graded.
-    when_imported("matplotlib.style", lambda module: vars(module).update(use=_do_nothing))
+    when_imported("matplotlib.style", lambda module: vars(module).update(use=do_nothing))
     when_imported("matplotlib.axes", recorder.attach)
     when_imported("matplotlib.figure", skip_rendering)
     when_imported("matplotlib.pyplot", _never_wait)
@@ -70,7 +70,7 @@ def prepare() -> Recorder:
     vars(np.random.bit_generator)["randbits"] = random.getrandbits
     # A kit's self-check calls may be left in a submission.
     selfcheck = sys.modules["selfcheck"] = ModuleType("selfcheck")
-    vars(selfcheck).update(check=_do_nothing)
+    vars(selfcheck).update(check=do_nothing)
     return recorder
 
 
@@ -111,7 +111,7 @@ class _Runner:
     def serve(self) -> None:
         self._begin()
         self._send(self._load())
-        self._loader.announce = _do_nothing  # A function may import a sibling during its call.
+        self._loader.announce = do_nothing  # A function may import a sibling during its call.
         vars(builtins).update(input=_press_enter)
         while True:
             batch: Calls = self._receive()
@@ -215,11 +215,7 @@ class _Runner:
 
 def _never_wait(pyplot: ModuleType) -> None:
     for name in ("show", "pause", "waitforbuttonpress"):
-        setattr(pyplot, name, _do_nothing)
-
-
-def _do_nothing(*args: Any, **options: Any) -> None:
-    pass
+        setattr(pyplot, name, do_nothing)
 
 
 def _press_enter(prompt: object = "") -> str:

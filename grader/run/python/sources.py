@@ -62,9 +62,8 @@ def read_statements(path: Path, name: str, python: Version) -> list[Statement]:
         return _parse(magics.from_colab(read_text(path)), name, python)
     return [
         statement
-        for number, cell in enumerate(read_notebook(path.read_bytes()).cells, 1)
-        if cell.is_code
-        for statement in _parse(cell.source, f"{name}, cell {number}", python, is_cell=True)
+        for origin, source in read_notebook(path.read_bytes()).code_cells(name)
+        for statement in _parse(source, origin, python, is_cell=True)
     ]
 
 

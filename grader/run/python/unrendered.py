@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.run.python.hooks import do_nothing
+
 #: One white pixel, for code that opens what it has saved.
 _BLANK_PNG = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
@@ -23,11 +25,11 @@ def skip_rendering(figure: ModuleType) -> None:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     for name in ("tight_layout", "draw_without_rendering", "show"):
-        setattr(figure.Figure, name, _do_nothing)
+        setattr(figure.Figure, name, do_nothing)
     figure.Figure.savefig = _save_blank
     FigureCanvasAgg.draw = _draw_blank  # type: ignore[method-assign]
-    FigureCanvasAgg.draw_idle = _do_nothing  # type: ignore[method-assign]
-    Artist.set_clip_path = Axis.set_clip_path = _do_nothing  # type: ignore[method-assign]
+    FigureCanvasAgg.draw_idle = do_nothing  # type: ignore[method-assign]
+    Artist.set_clip_path = Axis.set_clip_path = do_nothing  # type: ignore[method-assign]
     _keep_ticks_unmade(Axis)
     _measure_bars_directly(_AxesBase)
 
@@ -87,7 +89,3 @@ def _save_blank(figure: Any, fname: Any, **options: Any) -> None:
 
 def _draw_blank(canvas: Any) -> None:
     canvas.renderer = canvas.get_renderer()
-
-
-def _do_nothing(*args: Any, **options: Any) -> None:
-    pass
