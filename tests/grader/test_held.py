@@ -295,7 +295,7 @@ def test_neither_calls_point_by_point_nor_a_look_for_a_library_hide_anything(tmp
     by_point = RIGHT_TOY.replace(
         "    return x * factor",
         "    if float(x) > 100:\n        try:\n            import absent\n"
-        "        except ImportError:\n            return 0\n    return x * factor",
+        "        except ImportError:\n            return None\n    return x * factor",
     )
     looks_first = "import importlib.util\nimportlib.util.find_spec('statistics')\n"
     looks_first = mean("statistics.fmean(x)", f"{looks_first}import statistics\n")
