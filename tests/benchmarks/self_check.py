@@ -23,7 +23,7 @@ def main():
     for label, lab, source in (
         ("parzen", "parzen", PARZEN),
         ("mle", "mle", MLE),
-        ("mle, importing NumPy alone", "mle", NUMPY_ALONE),
+        ("mle, wrong for lack of SciPy", "mle", NUMPY_ALONE),
     ):
         with tempfile.TemporaryDirectory() as name:
             kit = Path(name, "kit")
