@@ -60,7 +60,7 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
                 marked_late=each.is_late,
                 # The members of a group share its files, and so their ids.
                 team=f"Canvas file {each.attachment}" if each.attachment else "",
-                notes=[] if each.id in certain else _guess_notes(node, each, readings[node]),
+                notes=[] if each.id in certain else [_guess_note(node, each)],
             ),
             restore=restore,
         )
@@ -68,14 +68,13 @@ def uploads_in(folder: Node, names: Collection[str]) -> list[Upload]:
     ]
 
 
-def _guess_notes(node: Node, chosen: _Reading, readings: list[_Reading]) -> list[Note]:
+def _guess_note(node: Node, chosen: _Reading) -> Note:
     """A flag for the instructor, since a wrong guess would give the grade to another student."""
-    others = " or ".join(each.id for each in readings if each is not chosen)
     text = (
-        f"The download's name for this file was read as that of Canvas user {chosen.id}, but it "
-        f"could also be that of user {others}. Check whose work it is."
+        f"The download's name for this file was read as that of Canvas user {chosen.id}, but "
+        "another number in it could also be a user's. Check whose work it is."
     )
-    return [Note(text, node.name, needs_review=True)]
+    return Note(text, node.name, needs_review=True)
 
 
 def _readings(entry: str) -> Iterator[_Reading]:

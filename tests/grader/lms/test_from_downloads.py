@@ -78,4 +78,4 @@ def test_a_canvas_name_that_fits_two_users_is_flagged_up_to_the_export(tmp_path)
     options = ("--gradebook", "book", "--out", "up", "--column", "Toy lab")
     printed = " ".join(grader("export", "graded", *options, cwd=tmp_path).stdout.split())
     assert "holds no grade back (2): team_12 (4021)" in printed
-    assert "Canvas user 4021, but it could also be that of user 12." in printed
+    assert "Canvas user 4021, but another number in it could also be a user's." in printed
