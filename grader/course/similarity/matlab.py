@@ -6,13 +6,12 @@ from tree_sitter import Node
 
 from grader.course.similarity.graph import TooLarge, Value
 from grader.course.similarity.program import Program, Source, Syntax, children
-from grader.course.similarity.tracing import Branch, Closure, Exit, Tracer, Variables
+from grader.course.similarity.tracing import TRUTHS, Branch, Closure, Exit, Tracer, Variables
 from grader.run.octave import sources
 from grader.run.octave.parsing import Budget, TooMuchWork
 from grader.run.octave.sources import part
 
 _OPERATORS = ("binary_operator", "boolean_operator", "comparison_operator")
-_CONSTANTS = {"true": "1", "false": "0"}
 
 
 def read_matlab(program: Program, source: Source) -> None:
@@ -143,7 +142,7 @@ class MatlabTracer(Tracer):
             return self.variables[name]
         if found := self.program.find(name, self.source):
             return self.function(Closure(found, {}))
-        return self.literal(_CONSTANTS[name]) if name in _CONSTANTS else self.graph.make(name)
+        return self.literal(name) if name in TRUTHS else self.graph.make(name)
 
     def _applied(self, value: Value, call: Node, name: str) -> Value:
         """Trace `value(...)`, which calls a function and indexes anything else."""

@@ -24,7 +24,6 @@ _PUBLIC = re.compile(r"\.(?:__\w+__|[^_]\w*)")
 _SEQUENCES = ("tuple", "list", "set", "expression_list")
 _PATTERNS = (*_SEQUENCES, "pattern_list", "tuple_pattern", "list_pattern")
 _COMPREHENSIONS = ("list_comprehension", "generator_expression", "set_comprehension")
-_CONSTANTS = {"true": 1, "false": 0}
 #: Calls that change their first argument, or the object that they are called on.
 _CHANGING = frozenset(
     {"add", "append", "at", "extend", "fill", "fill_diagonal", "insert", "pop", "put", "remove"}
@@ -208,7 +207,7 @@ class PythonTracer(Tracer):
                 left, right = self.value(get("left")), self.value(get("right"))
                 return graph.apply(self.text_of(get("operator")), left, right)
             case "integer" | "float" | "true" | "false":
-                return self.literal(str(_CONSTANTS.get(kind, self.text_of(node))))
+                return self.literal(self.text_of(node).lower())
             case "subscript":
                 return graph.apply("index", *self.values(children(node)))
             case "slice":

@@ -16,6 +16,7 @@ from grader.course.similarity.program import Program, Syntax, children
 
 #: The variable that holds what a function has returned so far.
 RESULT = "<result>"
+TRUTHS = {"true": "1", "false": "0"}
 #: They call a function for each element of their other arguments.
 _MAPPING = ("map", "arrayfun", "cellfun")
 _ONLY_TALK = ("print", "disp", "display", "fprintf", "assert", "warn", "warning", "info", "debug")
@@ -111,7 +112,7 @@ class Tracer(ABC):
 
     def literal(self, number: str) -> Value:
         try:
-            return self.graph.number(float(number))
+            return self.graph.number(float(TRUTHS.get(number, number)))
         except ValueError:  # It is complex, or not decimal.
             return self.graph.make(number)
 
